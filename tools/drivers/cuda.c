@@ -1,6 +1,7 @@
 /* The driver of the CUDA lesson. The linker sends the student's launches and copies through here
  * (ld --wrap), and each is put between two events. */
 #include "drivers/listed.h"
+#include "drivers/poison.h"
 #include "drivers/wrap.h"
 
 #include <flopkit/lesson/cuda.h>
@@ -111,6 +112,27 @@ WRAP(cudaError_t, cudaMemcpyAsync, void *to, const void *from, size_t bytes,
 {
     begin(EVENT_TRANSFER, (double)bytes, stream);
     return end("cudaMemcpyAsync", real_cudaMemcpyAsync(to, from, bytes, kind, stream), stream);
+}
+
+static cudaError_t poisoned(cudaError_t status, void **buffer, size_t bytes)
+{
+    uint32_t *poison = status == cudaSuccess ? poison_for(bytes) : NULL;
+    if (poison) {
+        real_cudaMemcpy(*buffer, poison, bytes, cudaMemcpyDefault);
+        cudaStreamSynchronize(NULL);
+    }
+    free(poison);
+    return status;
+}
+
+WRAP(cudaError_t, cudaMalloc, void **buffer, size_t bytes)
+{
+    return poisoned(real_cudaMalloc(buffer, bytes), buffer, bytes);
+}
+
+WRAP(cudaError_t, cudaMallocManaged, void **buffer, size_t bytes, unsigned flags)
+{
+    return poisoned(real_cudaMallocManaged(buffer, bytes, flags), buffer, bytes);
 }
 
 void fk_driver_open(const char *device, struct reply *reply)

@@ -1,6 +1,7 @@
 #include "drivers/spy.h"
 
 #include "drivers/opencl_setup.h"
+#include "drivers/poison.h"
 #include "drivers/wrap.h"
 
 #include <math.h>
@@ -206,25 +207,11 @@ WRAP(cl_command_queue, clCreateCommandQueueWithProperties, cl_context context, c
     return spy_clCreateCommandQueue(context, device, given ? list[1] : 0, result);
 }
 
-/* A new buffer holds whatever was there before. On small scenes it holds poison instead, so that a
- * pixel which the kernel misses looks the same on every device and in every run. */
-static uint32_t *poison_for(cl_mem_flags flags, size_t bytes)
-{
-    enum { MOST_BYTES = 1 << 24 };
-    if (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR) || bytes > MOST_BYTES ||
-        !getenv("FLOPKIT_POISON"))
-        return NULL;
-    const size_t words = bytes / sizeof(uint32_t) + 1;
-    uint32_t *poison = malloc(words * sizeof *poison);
-    for (size_t i = 0; poison && i < words; i++)
-        poison[i] = POISON;
-    return poison;
-}
-
 WRAP(cl_mem, clCreateBuffer, cl_context context, cl_mem_flags flags, size_t bytes, void *host,
      cl_int *result)
 {
-    uint32_t *poison = host ? NULL : poison_for(flags, bytes);
+    const bool filled = host || flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
+    uint32_t *poison = filled ? NULL : poison_for(bytes);
     cl_int status;
     cl_mem made = real_clCreateBuffer(context, poison ? flags | CL_MEM_COPY_HOST_PTR : flags, bytes,
                                       poison ? poison : host, &status);
