@@ -180,8 +180,6 @@ static const char *pattern_cause(const struct findings *findings, const struct p
     if (pattern->zero == findings->wrong)
         return "The wrong pixels are all 0, which no pixel counts: they are probably unwritten in "
                "a buffer of your own.";
-    if (pattern->past_limit == findings->wrong)
-        return "Counts go past max_iter, which is the count of a pixel that never escapes.";
     if (pattern->at_limit == findings->wrong && pattern->least_true > scene->max_iter / 2)
         return "The loop stops early: pixels that escape shortly before max_iter are given "
                "max_iter.";
@@ -208,13 +206,12 @@ static const char *pattern_cause(const struct findings *findings, const struct p
     return NULL;
 }
 
-const char *likely_cause(const struct findings *findings, const fk_scene *previous)
+/* The mistakes that account for the very values in the picture. */
+static const char *exact_cause(const struct findings *findings, const struct pattern *pattern,
+                               const fk_scene *previous)
 {
     const fk_scene *scene = findings->scene;
-    const struct pattern pattern = find_pattern(findings);
-    if (pattern.unwritten)
-        return unwritten_cause(findings, &pattern);
-    if (pattern.near_poison)
+    if (pattern->near_poison)
         return "Your code adds to what counts held before. The buffer does not start at zero.";
     if (previous && previous->width == scene->width && previous->height == scene->height &&
         accounts_for(&(struct mistake){0}, previous, findings))
@@ -222,7 +219,18 @@ const char *likely_cause(const struct findings *findings, const fk_scene *previo
     for (size_t i = 0; i < COUNT_OF(mistakes) && findings->bits == FK_FLOAT_BITS; i++)
         if (accounts_for(&mistakes[i], scene, findings))
             return mistakes[i].explanation;
-    return pattern_cause(findings, &pattern);
+    if (pattern->past_limit == findings->wrong)
+        return "Counts go past max_iter, which is the count of a pixel that never escapes.";
+    return NULL;
+}
+
+struct cause likely_cause(const struct findings *findings, const fk_scene *previous)
+{
+    const struct pattern pattern = find_pattern(findings);
+    if (pattern.unwritten)
+        return (struct cause){unwritten_cause(findings, &pattern), false};
+    const char *exact = exact_cause(findings, &pattern, previous);
+    return (struct cause){exact ? exact : pattern_cause(findings, &pattern), exact != NULL};
 }
 
 bool write_diff(const char *path, const struct findings *findings)

@@ -7,8 +7,13 @@
 /* How many pixels are wrong, and the first of them with its c and its range. */
 const char *describe_findings(const struct findings *findings);
 
-/* The mistake whose pattern the picture shows, or NULL. `previous` is the scene drawn before. */
-const char *likely_cause(const struct findings *findings, const fk_scene *previous);
+struct cause {
+    const char *text; /* NULL where the picture shows no pattern */
+    bool sure;        /* a race between threads would not leave this pattern */
+};
+
+/* The mistake whose pattern the picture shows. `previous` is the scene drawn before. */
+struct cause likely_cause(const struct findings *findings, const fk_scene *previous);
 
 /* The picture in grey, with wrong pixels red and unwritten ones yellow. */
 bool write_diff(const char *path, const struct findings *findings);

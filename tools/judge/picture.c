@@ -28,16 +28,14 @@ bool reject_picture(struct trial *trial, struct findings findings, const fk_scen
 
     note_output(trial->session);
     const struct variant *variant = trial->session->plan.program->variant;
-    const char *cause = likely_cause(&findings, previous);
-    const uint32_t first = findings.counts[findings.first];
-    const bool past_limit =
-        first > findings.scene->max_iter && first != POISON; /* no race does that */
-    if (variant->frames == 1 && !past_limit && differs_between_runs(trial, &findings))
-        cause = "The picture differs between runs of one scene: threads share a variable that each "
-                "needs for itself, a value is never set, or something is kept from call to call.";
+    struct cause cause = likely_cause(&findings, previous);
+    if (variant->frames == 1 && !cause.sure && differs_between_runs(trial, &findings))
+        cause.text = "The picture differs between runs of one scene: threads share a variable that "
+                     "each needs for itself, a value is never set or is kept from call to call, or "
+                     "a count depends on which pixels were drawn together.";
     const char *build = trial->entry_count > 1 ? format("In the %s build: ", variant->name) : "";
-    return trial_fault(trial, STATUS_WRONG, "%s%s%s%s", build, cause ? cause : "", cause ? " " : "",
-                       describe_findings(&findings));
+    return trial_fault(trial, STATUS_WRONG, "%s%s%s%s", build, cause.text ? cause.text : "",
+                       cause.text ? " " : "", describe_findings(&findings));
 }
 
 static bool excuse(struct trial *trial, const char *detail)
