@@ -166,7 +166,8 @@ static void remove_at(int parent, const char *name)
 {
     if (unlinkat(parent, name, 0) == 0 || errno != EISDIR)
         return;
-    fchmodat(parent, name, 0700, 0);
+    if (fchmodat(parent, name, 0700, 0) != 0 && errno == ENOENT)
+        return;
     const int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     DIR *listing = folder < 0 ? NULL : fdopendir(folder);
     for (struct dirent *entry; listing && (entry = readdir(listing));)
