@@ -29,7 +29,7 @@ $(SHARE)/drivers/%: tools/drivers/% $(OBJ)/settings
 $(PRIVATE)/%.wrap: $(PRIVATE)/%.o
 	@$(BINUTILS_PREFIX)nm $< | sed -n 's/.* T __wrap_/-Wl,--wrap=/p' >$@
 
-$(PRIVATE)/probe-opencl: $(call driver_objects,serve probe_opencl opencl_setup) $(LIBRARY)
+$(PRIVATE)/probe-opencl: $(call driver_objects,serve probe_opencl opencl_setup time_share) $(LIBRARY)
 	$(say)$(LINK) $(call libs,OpenCL)
 
 $(PRIVATE)/scripted-icd.so: $(call driver_objects,scripted_icd)

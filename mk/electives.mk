@@ -1,6 +1,6 @@
 # The drivers of the other GPU languages. Each is built where its dependencies are installed.
 
-PROBE = $(call driver_objects,serve probe_listed listed)
+PROBE = $(call driver_objects,serve probe_listed listed time_share)
 
 ifeq ($(call has,egl glesv2),yes)
 kit: $(patsubst %,$(PRIVATE)/%,glsl.o egl_devices.o listed.o probe-glsl)
@@ -44,9 +44,9 @@ $(PRIVATE)/cuda.libs: $(OBJ)/settings
 $(OBJ)/cuda.cflags: $(OBJ)/settings
 	@echo '$(CUDA_CFLAGS)' >$@
 
-$(OBJ)/cuda-tried: tools/drivers/cuda_peak.cu $(PROBE) $(call driver_objects,cuda_devices) $(LIBRARY)
-	$(say)mkdir -p $(PRIVATE) && nvcc -O2 -Wno-deprecated-gpu-targets -c $< -o $(OBJ)/cuda_peak.o && \
-	    $(CC) $(OBJ)/cuda_peak.o $(filter %.o %.a,$^) $(CUDA_LIBS) -lm -pthread -o $(PRIVATE)/probe-cuda || \
+$(OBJ)/cuda-tried: tools/drivers/cuda_meter.cu $(PROBE) $(call driver_objects,cuda_devices) $(LIBRARY)
+	$(say)mkdir -p $(PRIVATE) && nvcc -O2 -Wno-deprecated-gpu-targets -c $< -o $(OBJ)/cuda_meter.o && \
+	    $(CC) $(OBJ)/cuda_meter.o $(filter %.o %.a,$^) $(CUDA_LIBS) -lm -pthread -o $(PRIVATE)/probe-cuda || \
 	    $(NO_CUDA)
 	@touch $@
 endif

@@ -4,7 +4,8 @@
 tests: kit $(addprefix $(BUILD)/tests/,unit datasets listener old-kernel) \
     $(patsubst lib/%.c,$(BUILD)/tests/%,$(wildcard lib/examples/*.c))
 
-$(BUILD)/tests/unit: $(call objects,tests/unit/*.c) $(GRADER) $(JUDGE) $(REPORT) $(COMMON) $(LIBRARY)
+$(BUILD)/tests/unit: $(call objects,tests/unit/*.c) $(call driver_objects,time_share) \
+    $(GRADER) $(JUDGE) $(REPORT) $(COMMON) $(LIBRARY)
 	$(say)$(LINK) $(GRADER_LIBS)
 
 $(BUILD)/tests/datasets: $(call objects,tools/datasets/*.c) $(COMMON) $(LIBRARY)

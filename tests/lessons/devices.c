@@ -184,7 +184,7 @@ START_TEST(devices)
     add(&settings[5], "", gpus[1]);
 
     struct setting *real = &settings[6];
-    probe_measure(trial, "list", NULL, 0);
+    probe_call(trial, "list", NULL, 0);
     expect(trial->probe, STATUS_UNAVAILABLE,
            "This machine's OpenCL driver can't list its devices.");
     for (uint32_t i = 0; i < trial->probe->reply.device_count; i++) {

@@ -156,7 +156,7 @@ START_TEST(frame_rates)
     enum { FRAMES = 3 };
     struct trial *trial = current_trial();
     fk_random random = trial_random(trial, "frame rates");
-    probe_measure(trial, "list", NULL, 0);
+    probe_call(trial, "list", NULL, 0);
     expect(trial->probe, STATUS_UNAVAILABLE,
            "This machine's OpenCL driver can't list its devices.");
     const char *summary = "";

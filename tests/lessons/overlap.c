@@ -2,6 +2,7 @@
 #include "suites.h"
 
 #include "judge/baseline.h"
+#include "judge/probe.h"
 
 #include <math.h>
 
@@ -61,6 +62,9 @@ START_TEST(overlap)
         trial->device.name, possible);
 
     const double share = overlap_share(&timing->evidence);
+    expect(share >= LEAST_OVERLAP || !gpu_is_shared(trial), STATUS_UNMEASURABLE,
+           "The frames are right, but another program has the GPU, so an overlap can't show. Try "
+           "again when it is free.");
     expect(share >= LEAST_OVERLAP, STATUS_TECHNIQUE,
            "The frames are right, but kernels and copies overlap by only %.0f%%, and the lesson "
            "needs %.0f%%. %s",

@@ -9,7 +9,8 @@ START_TEST(sharing)
 {
     struct trial *trial = current_trial();
     const struct evidence *evidence = &trial->entries[0].timing->evidence;
-    probe_measure(trial, "team", NULL, 0);
+    const bool shared = gpu_is_shared(trial);
+    probe_call(trial, "team", NULL, 0);
     expect(trial->probe && trial->probe->reply.device_count > 1, STATUS_UNMEASURABLE,
            "The picture is right, but there is only one device to share it between. With "
            "pocl-opencl-icd installed, and POCL_DEVICES unset, there are two.");
@@ -23,6 +24,9 @@ START_TEST(sharing)
         for (int k = 0; k < evidence->device_count; k++)
             if (equal(evidence->devices[k].facts.place, team->devices[i].place))
                 busy = evidence->devices[k].kernel_seconds / evidence->wall_seconds;
+        expect(busy >= LEAST_BUSY || !shared, STATUS_UNMEASURABLE,
+               "The picture is right, but another program has the GPU, so the devices can't show "
+               "that they share the work.");
         expect(busy >= LEAST_BUSY || !crowded, STATUS_UNMEASURABLE,
                "The picture is right, but the devices had too few free cores to show that they "
                "share it.");

@@ -42,6 +42,7 @@ void expect_speed(const struct race *race, enum race_state outcome, const char *
            "The work is right, but %s during the timed runs, so its speed is unknown. Try again "
            "when the machine is quiet; %s.",
            trial->machine.quota > 0 ? "the CPU quota or another process held it back"
+           : trial_on_gpu(trial)    ? "another process had the GPU or the CPU"
                                     : "another process had the CPU",
            ONLY_CORRECTNESS);
     expect(outcome == RACE_REACHED, STATUS_UNMEASURABLE,

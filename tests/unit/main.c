@@ -15,6 +15,7 @@ int main(void)
     add_library_tests(tests);
     add_bracket_tests(tests);
     add_race_tests(tests);
+    add_time_share_tests(tests);
     add_evidence_tests(tests);
     add_verdict_tests(tests);
     add_download_tests(tests);

@@ -11,6 +11,7 @@
 void add_library_tests(TCase *tests);
 void add_bracket_tests(TCase *tests);
 void add_race_tests(TCase *tests);
+void add_time_share_tests(TCase *tests);
 void add_evidence_tests(TCase *tests);
 void add_verdict_tests(TCase *tests);
 void add_download_tests(TCase *tests);

@@ -67,7 +67,7 @@ static const char *best_of_probe(struct trial *trial, const char *name, const ch
 
 static void describe_devices(struct trial *lister)
 {
-    probe_measure(lister, "list", NULL, 0);
+    probe_call(lister, "list", NULL, 0);
     for (uint32_t i = 0; lister->probe && i < lister->probe->reply.device_count; i++) {
         const struct device_facts *device = &lister->probe->reply.devices[i];
         struct trial *trial = allocate(1, sizeof *trial);
@@ -75,9 +75,10 @@ static void describe_devices(struct trial *lister)
         const char *peak = best_of_probe(trial, "peak", "GFLOPS");
         line(
             format("%s %s", lister->lesson->driver.api, device->place),
-            format("%s%s%s%s%s", device_text(device),
+            format("%s%s%s%s%s%s", device_text(device),
                    device->compute_units ? format(", %u compute units", device->compute_units) : "",
-                   device->fp64 ? ", fp64" : "", peak, best_of_probe(trial, "bandwidth", "GB/s")));
+                   device->fp64 ? ", fp64" : "", peak, best_of_probe(trial, "bandwidth", "GB/s"),
+                   gpu_is_shared(trial) ? ", while another program is using it" : ""));
         trial_end(trial);
     }
 }

@@ -25,9 +25,13 @@ uint32_t fk_setup_list(cl_device_id id, struct reply *reply)
     if (!clGetDeviceInfo(id, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &parent, NULL) &&
         parent)
         id = parent;
-    fk_cl_device devices[FK_CL_MAX_DEVICES];
+    /* Asked once: every command comes through here, and a driver may be slow to answer. */
+    static fk_cl_device devices[FK_CL_MAX_DEVICES];
+    static int count;
+    if (count == 0)
+        count = fk_cl_devices(devices, FK_CL_MAX_DEVICES);
     struct device_facts facts = {.name = "an unlisted device"};
-    for (int i = fk_cl_devices(devices, FK_CL_MAX_DEVICES); i-- > 0;)
+    for (int i = 0; i < count; i++)
         if (devices[i].id == id)
             facts = facts_of(&devices[i]);
     for (uint32_t i = 0; i < reply->device_count; i++)

@@ -1,12 +1,19 @@
 /* The probe of an API that lists its devices. */
 #include "drivers/listed.h"
+#include "drivers/time_share.h"
 
 #include <string.h>
 
-/* An API that can measure a device's peak defines this. It returns GFLOPS, or 0. */
+/* An API that can measure a device defines these. The peak is in GFLOPS, or 0. */
 __attribute__((weak)) double fk_api_peak(int device);
+__attribute__((weak)) double fk_api_spin(int device, int steps);
 
 static int chosen;
+
+static double spin(int steps)
+{
+    return fk_api_spin(chosen, steps);
+}
 
 void fk_driver_open(const char *device, struct reply *reply)
 {
@@ -20,4 +27,6 @@ void fk_driver_call(const struct request *request, void *payload, struct reply *
         fk_listed_all(reply);
     else if (strcmp(request->text, "peak") == 0 && fk_api_peak)
         reply->values[0] = fk_api_peak(chosen);
+    else if (strcmp(request->text, "time share") == 0 && fk_api_spin)
+        reply->values[0] = fk_time_share(spin);
 }

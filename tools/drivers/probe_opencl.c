@@ -1,6 +1,7 @@
 /* The probe of OpenCL lessons: it finds devices and runs their yardsticks. Each measurement
  * answers with a rate in values[0], which stays 0 if it fails. */
 #include "drivers/opencl_setup.h"
+#include "drivers/time_share.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@ static const char source[] = {
 
 static struct {
     fk_cl_device devices[MAX_DEVICES]; /* the first is the chosen one */
-    fk_cl_job jobs[MAX_DEVICES];
+    fk_cl_job jobs[MAX_DEVICES], spinner;
     double gflops[MAX_DEVICES]; /* as last measured */
     int count;
     fk_cl_meter *meter;
@@ -106,6 +107,24 @@ static void measure_global_atomics(const double *in, void *payload, struct reply
     clReleaseEvent(event);
 }
 
+static double spin(int steps)
+{
+    fk_cl_job *job = &probe.spinner;
+    const cl_float half = 0.5f;
+    const size_t one = 1;
+    cl_event event;
+    if (!(job->kernel || fk_cl_job_open(job, probe.devices[0].id, source, NULL, "spin", NULL)) ||
+        fk_cl_job_reserve(job, sizeof half) ||
+        clSetKernelArg(job->kernel, 0, sizeof(cl_mem), &job->buffer) ||
+        clSetKernelArg(job->kernel, 1, sizeof half, &half) ||
+        clSetKernelArg(job->kernel, 2, sizeof steps, &steps) ||
+        clEnqueueNDRangeKernel(job->queue, job->kernel, 1, NULL, &one, &one, 0, NULL, &event))
+        return NAN;
+    const double seconds = clWaitForEvents(1, &event) ? NAN : fk_cl_event_seconds(event);
+    clReleaseEvent(event);
+    return seconds;
+}
+
 static void list_all(struct reply *reply)
 {
     fk_cl_device all[MAX_DEVICES];
@@ -128,6 +147,8 @@ void fk_driver_call(const struct request *request, void *payload, struct reply *
         measure_devices(request->values, payload, reply);
     else if (strcmp(request->text, "global atomics") == 0)
         measure_global_atomics(request->values, payload, reply);
+    else if (strcmp(request->text, "time share") == 0)
+        reply->values[0] = fk_time_share(spin);
     else if (probe.meter || (probe.meter = fk_cl_meter_open(probe.devices[0].id, NULL)))
         reply->values[0] =
             peak ? fk_cl_peak_gflops(probe.meter, NULL) : fk_cl_bandwidth_gbs(probe.meter, NULL);

@@ -22,3 +22,12 @@ __kernel void global_atomics(__global uint *counts)
 {
     atomic_inc(&counts[get_global_size(0) + counts[get_global_id(0)]]);
 }
+
+/* For one work-item. */
+__kernel void spin(__global float *result, float factor, int steps)
+{
+    float chain = 0;
+    for (int i = 0; i < steps; i++)
+        chain = chain * factor + factor;
+    *result = chain;
+}

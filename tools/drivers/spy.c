@@ -65,6 +65,13 @@ static cl_int note(const char *call, cl_int status)
     return status;
 }
 
+static bool is_under_way(const struct command *command)
+{
+    cl_int state = CL_COMPLETE;
+    clGetEventInfo(command->handle, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    return state > CL_COMPLETE;
+}
+
 static struct event close_command(const struct command *command)
 {
     struct event event = command->event;
@@ -140,10 +147,7 @@ bool fk_spy_settle(const char *function, cl_int status, struct reply *reply)
         return fk_driver_fail(reply, OUTCOME_FAILED, "%s gave up with %s.", function,
                               status == RETURNED_NULL ? "NULL" : fk_cl_error_name(status));
     for (int i = 0; i < spy.count; i++) {
-        cl_int state = CL_COMPLETE;
-        clGetEventInfo(spy.commands[i].handle, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state,
-                       &state, NULL);
-        if (state > CL_COMPLETE && strstr(function, "_open") == NULL)
+        if (is_under_way(&spy.commands[i]) && strstr(function, "_open") == NULL)
             return fk_driver_fail(reply, OUTCOME_UNFINISHED,
                                   "%s returned without waiting for the device. An enqueue only "
                                   "queues work: end with a blocking read or clFinish.",
@@ -274,8 +278,7 @@ static struct event launch(cl_command_queue queue, cl_kernel kernel, cl_uint dim
 WRAP(cl_int, clEnqueueNDRangeKernel, cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
      const size_t *offset, const size_t *global, const size_t *group, WAITS)
 {
-    /* OpenCL 1.2 forbids this. Some newer drivers allow it, and a verdict must not depend on that.
-     */
+    /* OpenCL 1.2 forbids this. Newer drivers may allow it, which must not change a verdict. */
     for (cl_uint i = 0; global && group && i < dimensions && i < 3; i++)
         if (group[i] == 0 || global[i] % group[i] != 0)
             return note("clEnqueueNDRangeKernel", CL_INVALID_WORK_GROUP_SIZE);

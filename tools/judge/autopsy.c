@@ -1,6 +1,7 @@
 #include "judge/autopsy.h"
 
 #include "common/files.h"
+#include "judge/probe.h"
 
 #include <ctype.h>
 #include <signal.h>
@@ -44,6 +45,12 @@ bool explain_timeout(struct session *session, double limit)
 {
     process_end(&session->process);
     note_output(session);
+    if (session != session->trial->probe && !is_simulated(session->plan.program) &&
+        gpu_is_shared(session->trial))
+        return trial_fault(session->trial, STATUS_UNMEASURABLE,
+                           "Your code was stopped after %.0f s %s, but another program has the "
+                           "GPU, which may be why. Try again when it is free.",
+                           limit, session->doing);
     const size_t written = session->process.written;
     const char *cause = "A loop probably never ends: points inside the set never escape, so "
                         "stop at max_iter.";

@@ -4,6 +4,7 @@
 #include "judge/build.h"
 #include "judge/confine.h"
 #include "judge/picture.h"
+#include "judge/probe.h"
 #include "judge/scenes.h"
 #include "judge/technique.h"
 
@@ -113,6 +114,8 @@ static bool run_round(struct course *course)
     round.student = equal(course->variant->clock, "kernel")
                         ? (struct lap){course->kernel_gflops[at], true}
                         : (struct lap){course->gflops[at], session->quiet};
+    if (isfinite(round.after.rate) && gpu_is_shared(course->trial))
+        round.student.quiet = false;
     race_add(&timing->race, round);
     timing->flops += flops;
     timing->scene = scenes[0];

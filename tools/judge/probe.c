@@ -6,7 +6,8 @@
 
 #include <math.h>
 
-enum { PROBE_PAYLOAD_BYTES = 1 << 27 }; /* untouched pages cost nothing */
+enum { PROBE_PAYLOAD_BYTES = 1 << 27 };      /* untouched pages cost nothing */
+static const double LEAST_TIME_SHARE = 0.75; /* beside one busy program it is a half */
 
 const char *probe_open(struct trial *trial)
 {
@@ -34,18 +35,31 @@ const char *probe_open(struct trial *trial)
                   lesson->driver.package);
 }
 
-struct lap probe_measure(struct trial *trial, const char *name, const double *values, size_t count)
+double probe_call(struct trial *trial, const char *name, const double *values, size_t count)
 {
     if (!trial->probe)
-        return (struct lap){NAN, false};
+        return NAN;
     const struct fault before = trial->fault;
-    if (session_call(trial->probe, name, values, count)) {
-        const double rate = trial->probe->reply.values[0];
-        return (struct lap){rate > 0 ? rate : NAN, trial->probe->quiet || trial_on_gpu(trial)};
-    }
+    if (session_call(trial->probe, name, values, count))
+        return trial->probe->reply.values[0] > 0 ? trial->probe->reply.values[0] : NAN;
     trial->fault = before; /* whatever happened there is no fault of the student's */
     session_end(&trial->probe);
-    return (struct lap){NAN, false};
+    return NAN;
+}
+
+bool gpu_is_shared(struct trial *trial)
+{
+    const double share = trial_on_gpu(trial) ? probe_call(trial, "time share", NULL, 0) : NAN;
+    return share < LEAST_TIME_SHARE;
+}
+
+struct lap probe_measure(struct trial *trial, const char *name, const double *values, size_t count)
+{
+    const bool shared = gpu_is_shared(trial);
+    const double rate = probe_call(trial, name, values, count);
+    if (!trial->probe)
+        return (struct lap){NAN, false};
+    return (struct lap){rate, trial_on_gpu(trial) ? !shared : trial->probe->quiet};
 }
 
 const char *device_kind_name(uint32_t kind)

@@ -8,8 +8,15 @@
 /* Chooses the trial's device. Returns why there is none, or NULL. */
 const char *probe_open(struct trial *trial);
 
-/* Runs one of the probe's measurements. The rate is NaN where it has no such thing. */
+/* Asks for one of the probe's operations. Returns its first value, or NaN where it has none. */
+double probe_call(struct trial *trial, const char *name, const double *values, size_t count);
+
+/* The same for a measurement, with whether anything disturbed it. */
 struct lap probe_measure(struct trial *trial, const char *name, const double *values, size_t count);
+
+/* Whether another program is at work on the trial's GPU just now. False where that can't be told.
+ */
+bool gpu_is_shared(struct trial *trial);
 
 const char *device_kind_name(uint32_t kind);
 json_t *device_to_json(const struct device_facts *device);

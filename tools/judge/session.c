@@ -107,7 +107,8 @@ static bool observe(struct session *session)
     struct session *aside = allocate(1, sizeof *aside);
     *aside = *session;
     aside->plan.evidence = NULL;
-    const bool answered = exchange(aside, &(struct request){.operation = OP_OBSERVE}, CPU_PATIENCE);
+    const bool answered =
+        exchange(aside, &(struct request){.operation = OP_OBSERVE}, DEVICE_PATIENCE);
     session->process = aside->process;
     if (answered)
         session->kernel_seconds = evidence_add_events(session->plan.evidence, &aside->reply);

@@ -1,5 +1,5 @@
-/* The measured peak of a CUDA device: independent multiply-adds, as the library's OpenCL meter has
- * them, in one kernel of about 15 ms. */
+/* Measures a CUDA device: its peak, by independent multiply-adds as the library's OpenCL meter has
+ * them, and the kernel that time_share.h asks for. */
 #include <math.h>
 
 enum { CHAINS = 12, UNROLL = 16, BLOCK = 128, BLOCKS_PER_UNIT = 256 };
@@ -46,4 +46,35 @@ extern "C" double fk_api_peak(int device)
     cudaEventDestroy(start);
     cudaEventDestroy(end);
     return gflops;
+}
+
+__device__ unsigned long long fk_spin_nanoseconds;
+
+static __device__ unsigned long long nanoseconds()
+{
+    unsigned long long now;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now) : : "memory");
+    return now;
+}
+
+/* It times itself, since an event before it could fall in another turn of the GPU. */
+static __global__ void spin(float factor, int steps)
+{
+    const unsigned long long start = nanoseconds();
+    float chain = 0;
+    for (int i = 0; i < steps; i++)
+        chain = chain * factor + factor;
+    fk_peak_sink = chain;
+    fk_spin_nanoseconds = nanoseconds() - start;
+}
+
+extern "C" double fk_api_spin(int device, int steps)
+{
+    unsigned long long took;
+    if (cudaSetDevice(device))
+        return NAN;
+    spin<<<1, 1>>>(0.5f, steps);
+    if (cudaGetLastError() || cudaMemcpyFromSymbol(&took, fk_spin_nanoseconds, sizeof took))
+        return NAN;
+    return 1e-9 * (double)took;
 }
