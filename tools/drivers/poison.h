@@ -1,6 +1,5 @@
-/* A new buffer on a device holds whatever was there before. On small scenes it holds poison
- * instead, so that a pixel which the kernel misses looks the same on every device and in every run.
- */
+/* A new buffer on a device holds whatever was there before. On small scenes it holds poison, so
+ * that a pixel which the kernel misses looks the same on every device and in every run. */
 #ifndef DRIVERS_POISON_H
 #define DRIVERS_POISON_H
 

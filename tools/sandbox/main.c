@@ -1,8 +1,8 @@
 /* flopkit-sandbox SCRATCH COMMAND...   confines itself, and becomes the command
- * flopkit-sandbox --check              says what this kernel can't do, and fails if there is
- * anything flopkit-sandbox --hides PATH         names the readable folder that holds PATH, and
- * fails if there is one With FLOPKIT_SANDBOX_PARTIAL set it goes on without the walls that it can't
- * put up. */
+ * flopkit-sandbox --check              fails, and says why, if this kernel can't confine
+ * flopkit-sandbox --hides PATH         fails, and names the folder, if PATH stays readable
+ *
+ * With FLOPKIT_SANDBOX_PARTIAL set it goes on without the walls that it can't put up. */
 #include "sandbox/sandbox.h"
 
 #include "common/files.h"
