@@ -5,7 +5,7 @@ LESSON_HEADERS = $(patsubst tools/drivers/%,$(BUILD)/include/flopkit/%,$(wildcar
 driver_objects = $(patsubst %,$(OBJ)/tools/drivers/%.o,$1)
 
 ifdef OPENCL
-DRIVERS += spy opencl_setup renderer histogram julia devices
+DRIVERS += spy kernel_text opencl_setup renderer histogram julia devices
 kit: $(addprefix $(PRIVATE)/,spy.wrap probe-opencl scripted-icd.so)
 endif
 

@@ -8,7 +8,9 @@ answer silent wrong 'FALLBACK_NO_FP64' 's/any_gpu \? FALLBACK_NO_FP64 : //'
 answer no-room crash 'room' 's/ && count < room//'
 
 lesson 11
-answer kernel-typo build_error 'opencl.cl:1[0-9]' 's/uint n = 0;/uint n = 0/'
+answer kernel-typo build_error 'opencl.cl:12:' 's/uint n = 0;/uint n = 0/'
+# Any compiler reports this one as NVIDIA's reports the one above.
+answer nameless-log build_error 'opencl.cl:12:' 's/^( *uint n = 0);/#line 13 "<kernel>"\n\1/'
 answer not-a-multiple crash 'CL_INVALID_WORK_GROUP_SIZE' 's/return \(\(size_t\)size \+ unit - 1\).*/return (size_t)size + 0 * unit;/'
 answer no-bounds crash 'bounds check' 's/if \(col >= width \|\| row >= height\)/if (0)/'
 answer no-wait wrong 'without waiting' 's/CL_TRUE/CL_FALSE/'
@@ -38,6 +40,7 @@ answer last-frames-lost wrong '' 's/next < frames \+ SLOTS/next < frames + SLOTS
 lesson 15
 answer no-split wrong 'narrower type' 's/\(float\)\(value - high\)/0/'
 answer no-product-error wrong 'narrower type' 's/lost = fma\(a.x, b.x, -product\)/lost = 0/'
+answer nameless-log build_error 'precision.cl:100:' 's/^( *const )float product/#line 104 "<kernel>"\n\1flaot product/'
 answer uses-double build_error 'precision.cl' 's/const float product/const double product/'
 
 lesson 16

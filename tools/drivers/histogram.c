@@ -1,4 +1,5 @@
 /* The driver of the histogram lesson. It uploads the counts itself, in a call that is not timed. */
+#include "drivers/kernel_text.h"
 #include "drivers/opencl_setup.h"
 #include "drivers/spy.h"
 
@@ -18,7 +19,7 @@ void fk_driver_open(const char *device, struct reply *reply)
     if (!fk_setup_device(device, &chosen, reply))
         return;
     state.context = clCreateContext(NULL, 1, &chosen.id, NULL, NULL, NULL);
-    state.histogram = histogram_open(state.context, chosen.id, fk_spy_source());
+    state.histogram = histogram_open(state.context, chosen.id, fk_kernel_source());
     fk_spy_settle("histogram_open", state.histogram ? CL_SUCCESS : RETURNED_NULL, reply);
 }
 

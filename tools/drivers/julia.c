@@ -1,4 +1,5 @@
 /* The host code of the Julia lesson, whose student writes only the kernel. */
+#include "drivers/kernel_text.h"
 #include "drivers/opencl_setup.h"
 #include "drivers/spy.h"
 
@@ -9,7 +10,7 @@ void fk_driver_open(const char *device, struct reply *reply)
     fk_cl_device chosen;
     if (!fk_setup_device(device, &chosen, reply))
         return;
-    const bool ready = fk_cl_job_open(&job, chosen.id, fk_spy_source(), NULL, "julia", NULL);
+    const bool ready = fk_cl_job_open(&job, chosen.id, fk_kernel_source(), NULL, "julia", NULL);
     fk_spy_settle("render_open", ready ? CL_SUCCESS : RETURNED_NULL, reply);
 }
 

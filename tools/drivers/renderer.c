@@ -1,5 +1,6 @@
 /* The driver of lessons that define a renderer. The driver's file says which of the two ways to
  * open it, and which of the two ways to draw, a lesson exports. */
+#include "drivers/kernel_text.h"
 #include "drivers/opencl_setup.h"
 #include "drivers/spy.h"
 
@@ -22,8 +23,8 @@ void fk_driver_open(const char *device, struct reply *reply)
         return;
     for (int i = 0; i < count; i++)
         ids[i] = devices[i].id;
-    renderer = render_open ? render_open(ids[0], fk_spy_source())
-                           : render_open_all(ids, count, fk_spy_source());
+    renderer = render_open ? render_open(ids[0], fk_kernel_source())
+                           : render_open_all(ids, count, fk_kernel_source());
     fk_spy_settle("render_open", renderer ? CL_SUCCESS : RETURNED_NULL, reply);
 }
 

@@ -1,5 +1,6 @@
 #include "drivers/spy.h"
 
+#include "drivers/kernel_text.h"
 #include "drivers/opencl_setup.h"
 #include "drivers/poison.h"
 #include "drivers/wrap.h"
@@ -26,26 +27,10 @@ static struct {
     struct reply known; /* the devices met so far */
     struct event earlier[MAX_DEVICES][EVENT_KIND_COUNT];
     double build_seconds;
-    const char *failed_call, *option;
+    const char *failed_call;
     cl_int failure;
     char *log, argument[64];
-} spy = {.lock = PTHREAD_MUTEX_INITIALIZER, .option = ""};
-
-const char *fk_spy_source(void)
-{
-    static char *source;
-    const char *defines = getenv("FLOPKIT_DEFINES"), *preamble = "";
-    if (defines && strstr(defines, "NO_FP64")) {
-        preamble = "#undef convert_double\n#undef convert_double2\n"
-                   "#pragma GCC poison double double2 double3 double4 double8 double16 "
-                   "convert_double convert_double2 __typeof__ __auto_type\n";
-        spy.option = "-cl-single-precision-constant";
-    }
-    if (!source && asprintf(&source, "%s#line 1 \"%s\"\n%s", preamble, fk_lesson_source_name,
-                            fk_lesson_source) < 0)
-        abort();
-    return source;
-}
+} spy = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 /* A later success of the same call makes a failure good: code may try one thing, then another.
  * Not so for an argument, since the next call sets another. */
@@ -134,7 +119,7 @@ static struct event transfer(size_t bytes)
 bool fk_spy_settle(const char *function, cl_int status, struct reply *reply)
 {
     if (spy.failed_call && spy.failure == CL_BUILD_PROGRAM_FAILURE) {
-        snprintf(reply->log, sizeof reply->log, "%s", spy.log ? spy.log : "");
+        fk_kernel_log(spy.log ? spy.log : "", reply->log, sizeof reply->log);
         return fk_driver_fail(reply, OUTCOME_BUILD_ERROR, "%s does not build.",
                               fk_lesson_source_name);
     }
@@ -233,7 +218,7 @@ WRAP(cl_int, clBuildProgram, cl_program program, cl_uint count, const cl_device_
      const char *options, void (*notify)(cl_program, void *), void *argument)
 {
     char *all;
-    if (asprintf(&all, "%s %s", options ? options : "", spy.option) < 0)
+    if (asprintf(&all, "%s %s", options ? options : "", fk_kernel_options()) < 0)
         return CL_OUT_OF_HOST_MEMORY;
     const double start = fk_seconds();
     const cl_int status = real_clBuildProgram(program, count, devices, all, notify, argument);

@@ -14,9 +14,4 @@ bool fk_spy_settle(const char *function, cl_int status, struct reply *reply);
 /* The `status` of a function that returned NULL. */
 enum { RETURNED_NULL = 1 };
 
-/* The lesson's kernel source. It starts with a #line directive, so that every compiler's errors
- * name the student's file. FLOPKIT_DEFINES=NO_FP64 makes it compile as if `double` did not exist.
- */
-const char *fk_spy_source(void);
-
 #endif
