@@ -25,9 +25,8 @@ void fk_driver_open(const char *device, struct reply *reply)
                                                 : fk_setup_device(device, probe.devices, reply);
 }
 
-static fk_cl_job *job_for(int device, const char *kernel, size_t bytes)
+static fk_cl_job *prepared(fk_cl_job *job, int device, const char *kernel, size_t bytes)
 {
-    fk_cl_job *job = &probe.jobs[device];
     const bool ready =
         job->kernel || fk_cl_job_open(job, probe.devices[device].id, source, NULL, kernel, NULL);
     return ready && fk_cl_job_reserve(job, bytes) == CL_SUCCESS ? job : NULL;
@@ -44,7 +43,7 @@ static void draw_plain(int device, const fk_scene *scene, uint32_t *counts, doub
     const size_t pixels = fk_scene_pixels(scene), bytes = pixels * sizeof *counts;
     const size_t group[] = {64, 1},
                  global[] = {((size_t)scene->width + 63) / 64 * 64, (size_t)scene->height};
-    fk_cl_job *job = job_for(device, "plain", bytes);
+    fk_cl_job *job = prepared(&probe.jobs[device], device, "plain", bytes);
     cl_event kernel;
     const double start = fk_seconds();
     if (!job || fk_cl_set_scene(job->kernel, job->buffer, scene) ||
@@ -95,7 +94,7 @@ static void measure_devices(const double *in, void *payload, struct reply *reply
 static void measure_global_atomics(const double *in, void *payload, struct reply *reply)
 {
     const size_t pixels = (size_t)in[0], bytes = pixels * sizeof(cl_uint);
-    fk_cl_job *job = job_for(0, "global_atomics", bytes + 256 * sizeof(cl_uint));
+    fk_cl_job *job = prepared(&probe.jobs[0], 0, "global_atomics", bytes + 256 * sizeof(cl_uint));
     cl_event event;
     if (!job ||
         clEnqueueWriteBuffer(job->queue, job->buffer, CL_TRUE, 0, bytes, payload, 0, NULL, NULL) ||
@@ -109,13 +108,11 @@ static void measure_global_atomics(const double *in, void *payload, struct reply
 
 static double spin(int steps)
 {
-    fk_cl_job *job = &probe.spinner;
     const cl_float half = 0.5f;
+    fk_cl_job *job = prepared(&probe.spinner, 0, "spin", sizeof half);
     const size_t one = 1;
     cl_event event;
-    if (!(job->kernel || fk_cl_job_open(job, probe.devices[0].id, source, NULL, "spin", NULL)) ||
-        fk_cl_job_reserve(job, sizeof half) ||
-        clSetKernelArg(job->kernel, 0, sizeof(cl_mem), &job->buffer) ||
+    if (!job || clSetKernelArg(job->kernel, 0, sizeof(cl_mem), &job->buffer) ||
         clSetKernelArg(job->kernel, 1, sizeof half, &half) ||
         clSetKernelArg(job->kernel, 2, sizeof steps, &steps) ||
         clEnqueueNDRangeKernel(job->queue, job->kernel, 1, NULL, &one, &one, 0, NULL, &event))

@@ -50,13 +50,6 @@ static cl_int note(const char *call, cl_int status)
     return status;
 }
 
-static bool is_under_way(const struct command *command)
-{
-    cl_int state = CL_COMPLETE;
-    clGetEventInfo(command->handle, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-    return state > CL_COMPLETE;
-}
-
 static struct event close_command(const struct command *command)
 {
     struct event event = command->event;
@@ -132,7 +125,10 @@ bool fk_spy_settle(const char *function, cl_int status, struct reply *reply)
         return fk_driver_fail(reply, OUTCOME_FAILED, "%s gave up with %s.", function,
                               status == RETURNED_NULL ? "NULL" : fk_cl_error_name(status));
     for (int i = 0; i < spy.count; i++) {
-        if (is_under_way(&spy.commands[i]) && strstr(function, "_open") == NULL)
+        cl_int state = CL_COMPLETE;
+        clGetEventInfo(spy.commands[i].handle, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state,
+                       &state, NULL);
+        if (state > CL_COMPLETE && strstr(function, "_open") == NULL)
             return fk_driver_fail(reply, OUTCOME_UNFINISHED,
                                   "%s returned without waiting for the device. An enqueue only "
                                   "queues work: end with a blocking read or clFinish.",

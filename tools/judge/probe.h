@@ -14,8 +14,7 @@ double probe_call(struct trial *trial, const char *name, const double *values, s
 /* The same for a measurement, with whether anything disturbed it. */
 struct lap probe_measure(struct trial *trial, const char *name, const double *values, size_t count);
 
-/* Whether another program is at work on the trial's GPU just now. False where that can't be told.
- */
+/* Whether another program is at work on the trial's GPU now. False where that can't be told. */
 bool gpu_is_shared(struct trial *trial);
 
 const char *device_kind_name(uint32_t kind);
