@@ -27,7 +27,7 @@ static void run_heat(struct contestant *contestant, const fk_scene *scene, int i
     const uint32_t *counts = session->payload;
     for (int i = 0; i < frames; i++) {
         const struct findings findings =
-            verify_sample(scene, counts + (size_t)i * pixels, 1e7, &random);
+            verify_sample(scene, counts + (size_t)i * pixels, 1e7, 1, &random);
         if (findings.wrong || stops_early(findings.late, findings.expected_late))
             die("%s drew a wrong picture of %s", contestant->name, fk_scene_name((size_t)index));
     }

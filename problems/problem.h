@@ -97,6 +97,10 @@ typedef struct {
 
     /* All that follows may be NULL. */
     const fk_setting *settings;
+    /* Cuts a case down to a part that `plain` does in about 10 ms, at the same rate: fewer rows,
+     * say. It lowers dims, `flops` and `bytes`, and the inputs stay as they are. Laps of the plain
+     * code then take that part, so verdicts come sooner. */
+    void (*shorten)(fk_case *c);
     /* Makes probe number `index`. Returns false when there are no more. */
     bool (*probe_case)(fk_case *c);
     /* Makes sweep case number `index`. Returns false when there are no more. */

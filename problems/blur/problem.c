@@ -80,6 +80,12 @@ static void plain(const fk_case *c)
     }
 }
 
+static void shorten(fk_case *c)
+{
+    set_size(c, c->dims[WIDTH], (c->dims[HEIGHT] + 15) / 16, 1);
+    count_flops(c);
+}
+
 static double weighted(const float *window, const float down[TAPS], const float across[TAPS])
 {
     double sum = 0;
@@ -201,4 +207,5 @@ static void explain(fk_case *c)
 }
 
 FK_PROBLEM(.small_case = small_case, .timed_case = timed_case, .sweep_case = sweep_case,
-           .fill = filter_fill, .verify = verify, .explain = explain, .plain = plain);
+           .fill = filter_fill, .verify = verify, .explain = explain, .plain = plain,
+           .shorten = shorten);

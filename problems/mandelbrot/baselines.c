@@ -6,7 +6,8 @@
 
 #include <math.h>
 
-static const double LAP_ITERATIONS = 8e6; /* for each lane of each thread, if no pixel escaped */
+/* For each lane of each thread, if no pixel escaped. */
+static const double LAP_ITERATIONS = 8e6, BRIEF_ITERATIONS = 2.5e6;
 
 /* The same area with fewer pixels. */
 static fk_scene thin_out(const fk_scene *scene, double iterations)
@@ -20,12 +21,13 @@ static fk_scene thin_out(const fk_scene *scene, double iterations)
     return thin;
 }
 
-fk_lap yardstick_lap(fk_yardstick yardstick, const fk_scene *scene)
+fk_lap yardstick_lap(fk_yardstick yardstick, const fk_scene *scene, enum lap_length length)
 {
-    /* A vector yardstick keeps its resolution, on which its idle lanes depend. */
+    /* In a race, a vector yardstick keeps its resolution, on which its idle lanes depend. */
     const double lanes = fk_isa_describe(yardstick.isa)->lanes;
-    const fk_scene thin =
-        thin_out(scene, LAP_ITERATIONS * yardstick.threads * (lanes > 1 ? 4 * lanes : 1));
+    const double each =
+        length == LAP_BRIEF ? BRIEF_ITERATIONS : LAP_ITERATIONS * (lanes > 1 ? 4 : 1);
+    const fk_scene thin = thin_out(scene, each * lanes * yardstick.threads);
     fk_rate rate;
     fk_error error;
     return lap_of(fk_yardstick_run(yardstick, &thin, NULL, &rate, &error), &rate, &error);
@@ -44,7 +46,7 @@ static fk_isa isa_with_lanes(int lanes)
 static fk_lap draw_with(const struct lap_plan *plan, fk_isa isa, int threads)
 {
     const fk_scene scene = case_scene(plan->c, 0);
-    return yardstick_lap((fk_yardstick){isa, plan->fma, threads}, &scene);
+    return yardstick_lap((fk_yardstick){isa, plan->fma, threads}, &scene, plan->length);
 }
 
 static fk_lap run_scalar(const struct lap_plan *plan)

@@ -2,11 +2,11 @@
 #ifndef MANDELBROT_BASELINES_H
 #define MANDELBROT_BASELINES_H
 
-#include <flopkit/race.h>
+#include "judge/baseline.h"
 
 #include <flopkit/yardstick.h>
 
-/* Runs the library's plain loop once, for about 10 ms, on the area of `scene`. */
-fk_lap yardstick_lap(fk_yardstick yardstick, const fk_scene *scene);
+/* Runs the library's plain loop once, for 10 to 100 ms, on the area of `scene`. */
+fk_lap yardstick_lap(fk_yardstick yardstick, const fk_scene *scene, enum lap_length length);
 
 #endif

@@ -117,7 +117,7 @@ START_TEST(survives)
     const double repeats = 20000, flops = repeats * SPIN_STEPS * FK_FLOPS_PER_ITERATION;
     const fk_scene inside = {64, 64, SPIN_STEPS, -0.25, -0.25, 1.0 / 128};
     const double start = fk_thread_seconds();
-    yardstick_lap((fk_yardstick){FK_ISA_SCALAR, false, 1}, &inside);
+    yardstick_lap((fk_yardstick){FK_ISA_SCALAR, false, 1}, &inside, LAP_FULL);
     const double expected =
         (fk_thread_seconds() - start) * repeats / (double)fk_scene_pixels(&inside);
 

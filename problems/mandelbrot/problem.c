@@ -129,6 +129,8 @@ static bool verify(fk_case *c)
     struct memory *memory = c->memory;
     struct findings *findings = &memory->findings;
     const int frames = c->dims[DIM_FRAMES];
+    /* The cores that the student's code had are idle now. */
+    const int threads = c->on_gpu || c->units < 2 ? 1 : c->units < 4 ? c->units : 4;
     c->flops = (double)fk_iterations(c->output, c->output_bytes / sizeof(uint32_t)) *
                FK_FLOPS_PER_ITERATION;
     for (int i = 0; i < frames; i++) {
@@ -138,7 +140,7 @@ static bool verify(fk_case *c)
         *findings = c->kind == FK_TINY || c->kind == FK_SMALL
                         ? verify_whole(&memory->scene, frame_counts(c, i), c->dims[DIM_BITS])
                         : verify_sample(&memory->scene, frame_counts(c, i),
-                                        VERIFIED_ITERATIONS / frames, c->random);
+                                        VERIFIED_ITERATIONS / frames, threads, c->random);
         c->wrong_end = findings->wrong && i == 0 ? (findings->first + 1) * sizeof(uint32_t) : 0;
         if (findings->wrong)
             return fk_wrong(c, "%s", describe_findings(findings));

@@ -2,14 +2,22 @@
 
 #include "common/text.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
+
+/* Several threads may verify rows of one picture, and they hold this to change its findings. */
+static pthread_mutex_t changing = PTHREAD_MUTEX_INITIALIZER;
+
 static void mark_wrong(struct findings *findings, size_t pixel)
 {
+    pthread_mutex_lock(&changing);
     if (!findings->marks)
         findings->marks = allocate(fk_scene_pixels(findings->scene), sizeof *findings->marks);
     if (findings->wrong == 0 || pixel < findings->first)
         findings->first = pixel;
     findings->wrong += !findings->marks[pixel];
     findings->marks[pixel] = true;
+    pthread_mutex_unlock(&changing);
 }
 
 static void bracket_pixel(struct findings *findings, int col, int row)
@@ -45,8 +53,8 @@ bool stops_early(size_t late, size_t expected_late)
 }
 
 /* A count that equals the vector yardstick's is right, and that is far quicker to find out than
- * its bracket. Returns the row's iterations. */
-static double verify_row(struct findings *findings, int row)
+ * its bracket. */
+static void verify_row(struct findings *findings, int row)
 {
     fk_scene line = *findings->scene;
     line.y0 += row * line.step;
@@ -58,14 +66,29 @@ static double verify_row(struct findings *findings, int row)
     for (int col = 0; col < line.width; col++)
         if (counts[col] != expected[col])
             bracket_pixel(findings, col, row);
+    pthread_mutex_lock(&changing);
     findings->checked += (size_t)line.width;
     findings->late += count_late(counts, (size_t)line.width, line.max_iter);
     findings->expected_late += count_late(expected, (size_t)line.width, line.max_iter);
-    return (double)fk_iterations(counts, (size_t)line.width);
+    pthread_mutex_unlock(&changing);
+}
+
+struct sample {
+    struct findings *findings;
+    int rows[FK_MAX_SIDE], count;
+    atomic_int next;
+};
+
+static double verify_rows(void *shared)
+{
+    struct sample *sample = shared;
+    for (int i; (i = sample->next++) < sample->count;)
+        verify_row(sample->findings, sample->rows[i]);
+    return 0;
 }
 
 struct findings verify_sample(const fk_scene *scene, const uint32_t *counts, double iterations,
-                              fk_random *random)
+                              int threads, fk_random *random)
 {
     struct findings findings = {scene, counts, .bits = FK_FLOAT_BITS};
     const size_t pixels = fk_scene_pixels(scene);
@@ -81,13 +104,21 @@ struct findings verify_sample(const fk_scene *scene, const uint32_t *counts, dou
     const int fixed[] = {0, scene->height - 1};
     /* A stream of its own, since how many rows fit depends on the student's counts. */
     fk_random order = {fk_random_bits(random)};
-    for (size_t i = 0; findings.checked < pixels && (i < 2 * COUNT_OF(fixed) || iterations > 0);
+    struct sample sample = {&findings, .count = 0};
+    const size_t width = (size_t)scene->width;
+    for (size_t i = 0; sample.count < scene->height && (i < 2 * COUNT_OF(fixed) || iterations > 0);
          i++) {
         const int row =
             i < COUNT_OF(fixed) ? fixed[i] : fk_random_int(&order, 0, scene->height - 1);
-        if (!done[row])
-            iterations -= verify_row(&findings, row);
+        if (done[row])
+            continue;
         done[row] = true;
+        sample.rows[sample.count++] = row;
+        iterations -= (double)fk_iterations(counts + (size_t)row * width, width);
     }
+    fk_rate rate;
+    fk_error error;
+    if (!fk_team_run(threads, verify_rows, &sample, &rate, &error))
+        die("can't verify a picture: %s", error.text);
     return findings;
 }

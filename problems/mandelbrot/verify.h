@@ -20,9 +20,9 @@ struct findings {
 struct findings verify_whole(const fk_scene *scene, const uint32_t *counts, int bits);
 
 /* Checks every pixel for poison and range. Then it brackets, for float, the first row, the last,
- * and random others until about `iterations` have been checked. */
+ * and random others until about `iterations` have been checked, on that many threads. */
 struct findings verify_sample(const fk_scene *scene, const uint32_t *counts, double iterations,
-                              fk_random *random);
+                              int threads, fk_random *random);
 
 /* After hundreds of steps the bracket is open for every pixel that escapes. Rounding decides which
  * of them escape late, in the last twentieth before max_iter, but hardly changes how many do. */

@@ -127,5 +127,14 @@ static void plain(const fk_case *c)
     }
 }
 
+/* Each row of the product reads all of b, so a few rows go at the rate of all. */
+static void shorten(fk_case *c)
+{
+    const struct product whole = product_of(c);
+    const size_t rows = 1 + (16 << 20) / (whole.n * whole.k);
+    if (rows < whole.m)
+        set_size(c, (struct shape){(int)rows, (int)whole.n, (int)whole.k, false}, 1);
+}
+
 FK_PROBLEM(.small_case = small_case, .timed_case = timed_case, .named_case = named_case,
-           .fill = fill, .verify = matmul_verify, .plain = plain);
+           .fill = fill, .verify = matmul_verify, .plain = plain, .shorten = shorten);

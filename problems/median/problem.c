@@ -51,6 +51,11 @@ static void plain(const fk_case *c)
             *out++ = median_at(c, row, col);
 }
 
+static void shorten(fk_case *c)
+{
+    set_size(c, c->dims[WIDTH], (c->dims[HEIGHT] + 31) / 32, 1);
+}
+
 static double fourth(float *window)
 {
     return ranked(window, WINDOW, MIDDLE - 1);
@@ -175,4 +180,5 @@ static void explain(fk_case *c)
 }
 
 FK_PROBLEM(.small_case = filter_small_case, .timed_case = timed_case, .sweep_case = sweep_case,
-           .fill = filter_fill, .verify = verify, .explain = explain, .plain = plain);
+           .fill = filter_fill, .verify = verify, .explain = explain, .plain = plain,
+           .shorten = shorten);

@@ -22,8 +22,8 @@ static bool small_case(fk_case *c)
     return true;
 }
 
-/* This gives each core about two million pulls. It can't grow for ever, since the baseline has each
- * core do the whole case. The work grows with the square of the count. */
+/* This gives each core about two million pulls. It can't grow for ever, since code on one
+ * thread has to get through it too. The work grows with the square of the count. */
 static void timed_case(fk_case *c)
 {
     make_case(c, (int)(fmin(1411 + 256 * c->units, 10240) * sqrt(c->scale)), 1, 1);
@@ -54,6 +54,13 @@ static void plain_step(struct body *bodies, int count, float dt)
 static void plain(const fk_case *c)
 {
     make_steps(c, plain_step);
+}
+
+static void shorten(fk_case *c)
+{
+    enum { BODIES = 1200 };
+    if (c->dims[DIM_COUNT] > BODIES)
+        make_case(c, BODIES, 1, 1);
 }
 
 /* The body's error as a multiple of what is allowed, which for the mass is none. */
@@ -119,4 +126,4 @@ static const char *arguments(const fk_case *c)
 }
 
 FK_PROBLEM(.small_case = small_case, .timed_case = timed_case, .fill = fill, .verify = verify,
-           .plain = plain, .arguments = arguments);
+           .plain = plain, .shorten = shorten, .arguments = arguments);

@@ -77,7 +77,7 @@ static bool sweep_case(fk_case *c)
     if (c->index == sizeof kilobytes / sizeof *kilobytes)
         return false;
     const int size = kilobytes[c->index];
-    set_size(c, size * 256, 0, 3 * 65536 / size);
+    set_size(c, size * 256, 0, 2 * 65536 / size);
     c->label = size < 1024 ? fk_text("%d kB", size) : fk_text("%d MB", size / 1024);
     return true;
 }
@@ -107,6 +107,11 @@ static float plain_sum(const float *values, size_t count)
 static void plain(const fk_case *c)
 {
     make_calls(c, plain_sum);
+}
+
+static void shorten(fk_case *c)
+{
+    set_size(c, c->dims[DIM_COUNT], c->dims[DIM_SKIPPED], (c->dims[DIM_CALLS] + 15) / 16);
 }
 
 /* The mistake that gives `got` for whole numbers, where one does. */
@@ -189,4 +194,4 @@ static bool verify(fk_case *c)
 }
 
 FK_PROBLEM(.small_case = small_case, .timed_case = timed_case, .sweep_case = sweep_case,
-           .fill = fill, .verify = verify, .plain = plain);
+           .fill = fill, .verify = verify, .plain = plain, .shorten = shorten);

@@ -132,6 +132,8 @@ static void start_link(const struct workspace *space, struct job *job)
     struct launch launch = compiler_launch(space, job);
     /* At fixed addresses, a sampled instruction pointer can be looked up in the disassembly. */
     words_add_all(&launch.command, format("-no-pie -o %s", job->stem));
+    /* Looking through the libraries that the sanitizers' own need would double the link's time. */
+    words_add(&launch.command, "-Wl,--allow-shlib-undefined");
     words_add_all(&launch.command, source_file(space, true) ? format("%s.o", job->stem) : "");
     words_add_all(&launch.command, source_file(space, false) ? "kernel.o" : "");
     struct words objects = {0};

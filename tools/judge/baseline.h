@@ -16,6 +16,9 @@ enum baseline_role {
     BASELINE_ALL_DEVICES, /* every device at once, so the student may use them all */
 };
 
+/* A lap that no race goes by may be brief, so that the verdict comes sooner. */
+enum lap_length { LAP_FULL, LAP_BRIEF };
+
 /* What one lap of a baseline is run on. */
 struct lap_plan {
     struct trial *trial;
@@ -23,6 +26,7 @@ struct lap_plan {
     int threads;      /* that the student's code has */
     int lanes;        /* in the student's vectors */
     bool fma;
+    enum lap_length length;
 };
 
 struct baseline {

@@ -53,8 +53,9 @@ json_t *breakdown(struct trial *trial, const struct entry *entry)
 {
     const struct timing *timing = entry->timing;
     struct account account = {json_array(), 1};
-    const struct lap_plan plan = {trial, &timing->last_case, trial_cores(trial, entry->variant),
-                                  timing->lanes, .fma = false};
+    const struct lap_plan plan = {
+        trial,         &timing->last_case, trial_cores(trial, entry->variant),
+        timing->lanes, .fma = false,       .length = LAP_BRIEF};
     if (trial->on_device || !isfinite(timing->speedup) ||
         (timing->lanes > 1 && !isfinite(timing->lane_use)) ||
         !baseline_with_role(trial->lesson, BASELINE_ONE_VECTOR) ||

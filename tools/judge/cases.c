@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_CASES = 200, MOST_BUFFER_BYTES = 1 << 30 };
+enum { MOST_CASES = 200, MOST_SCALE = 8, MOST_BUFFER_BYTES = 1 << 30 };
 enum { USUAL_GPU_UNITS = 32 }; /* for APIs that don't tell */
 
 static size_t rounded_up(size_t bytes, size_t unit)
@@ -53,6 +53,12 @@ struct series *series_new(struct trial *trial, const struct variant *variant, fk
                               .random = trial_random(trial, stream),
                               .memory = allocate(1, FK_MEMORY_BYTES)};
     return series;
+}
+
+void series_grow(struct series *series, double seconds, double wanted)
+{
+    while (series->scale < MOST_SCALE && series->scale * seconds < wanted)
+        series->scale *= 2;
 }
 
 static bool make_case(const fk_problem *problem, const char *name, fk_case *c)

@@ -5,7 +5,7 @@
 #include "judge/trial.h"
 
 /* The most that the buffers of a small case or a sweep's case may take together. */
-enum { MAX_CASE_BYTES = 256 << 20, MOST_SCALE = 8 };
+enum { MAX_CASE_BYTES = 256 << 20 };
 
 /* The cases of one kind, for one variant. */
 struct series {
@@ -13,7 +13,7 @@ struct series {
     const struct variant *variant;
     fk_case_kind kind;
     const char *name; /* of an FK_NAMED case */
-    int scale;        /* likewise */
+    int scale;        /* see fk_case */
     bool for_races;
     int lanes;
     int units; /* that its cases are sized for */
@@ -26,6 +26,9 @@ struct series {
 /* `stream` names the series' own stream of random numbers. */
 struct series *series_new(struct trial *trial, const struct variant *variant, fk_case_kind kind,
                           const char *stream);
+
+/* Gives its timed cases up to 8 times the work, so that one that takes `seconds` takes `wanted`. */
+void series_grow(struct series *series, double seconds, double wanted);
 
 /* Makes and fills the next case, in place of the trial's last. NULL when there are no more. */
 fk_case *series_next(struct series *series);

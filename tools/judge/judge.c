@@ -6,7 +6,7 @@
  *  3. problem_test.c makes sure that the problem can tell a right result from a wrong one.
  *  4. checks/ runs the checks in order, and stops at the first that fails. Most lessons have three:
  *     - result: small cases (student.c), a look for data races (data_races.c), and then the race
- *       (measure.c), in which the fast program takes turns with a yardstick, and is sampled;
+ *       (rounds.c), in which the fast program takes turns with a yardstick, and is sampled;
  *     - technique: whether those samples show what the lesson teaches (technique.c), and whether a
  *       few special cases take the time that they should (probe_cases.c);
  *     - speed: whether the race reached the threshold (the library's race.c).

@@ -1,4 +1,4 @@
-/* The race: timed cases, each run between two laps of a yardstick, sampled, and verified. Each
+/* Times a program: in the race of rounds.h, on a standard case, or over the problem's sweep. Each
  * function that returns false or NULL has recorded a fault in the trial. */
 #ifndef JUDGE_MEASURE_H
 #define JUDGE_MEASURE_H

@@ -9,7 +9,6 @@
 
 enum { LAPS = 3, CACHE_LINE_BYTES = 64 };
 
-static const double LAP_SECONDS = 0.01;
 static const double ROOF_SECONDS = 0.04; /* after which no new lap of a roof starts */
 
 static double input_bytes(const fk_case *c)
@@ -22,19 +21,14 @@ static double input_bytes(const fk_case *c)
 
 /* The output and the inputs lie one after the other. Code that writes little is held against a read
  * of them all, and other code against a copy of one half to the other. */
-static fk_lap memory_lap(const struct lap_plan *plan)
+static fk_lap bare_pass(const struct lap_plan *plan)
 {
     const struct task task = task_of(plan->c);
     char *start = plan->trial->session->payload;
     const size_t all = task_bytes(&task), half = all / 2 / CACHE_LINE_BYTES * CACHE_LINE_BYTES;
-    fk_bandwidth pass;
-    fk_error error;
-    const bool ran =
-        4 * (double)plan->c->output_bytes < input_bytes(plan->c) || half == 0
-            ? fk_bandwidth_run(plan->threads, start, NULL, all, LAP_SECONDS, &pass, &error)
-            : fk_bandwidth_run(plan->threads, start + half, start, half, LAP_SECONDS, &pass,
-                               &error);
-    return lap_of(ran, &(fk_rate){pass.gbs, pass.seconds, pass.cpu_share}, &error);
+    return 4 * (double)plan->c->output_bytes < input_bytes(plan->c) || half == 0
+               ? memory_lap(plan->threads, start, NULL, all)
+               : memory_lap(plan->threads, start + half, start, half);
 }
 
 static fk_lap arithmetic_lap(const struct lap_plan *plan)
@@ -44,11 +38,11 @@ static fk_lap arithmetic_lap(const struct lap_plan *plan)
 
 /* The best of a few laps, which is quiet if any of them was. */
 static fk_lap best_lap(fk_lap (*run)(const struct lap_plan *), const struct lap_plan *plan,
-                       bool by_cpu_time)
+                       int laps, bool by_cpu_time)
 {
     fk_lap best = {NAN, .quiet = by_cpu_time};
     const double deadline = fk_seconds() + ROOF_SECONDS;
-    for (int i = 0; i < LAPS && fk_seconds() < deadline; i++) {
+    for (int i = 0; i < laps && fk_seconds() < deadline; i++) {
         const fk_lap lap = run(plan);
         best.rate =
             fmax(best.rate, by_cpu_time && lap.cpu_share > 0 ? lap.rate / lap.cpu_share : lap.rate);
@@ -93,10 +87,11 @@ void measure_roofs(struct trial *trial, const struct variant *variant, const str
     fk_lap memory = {raced_gbs(trial, variant, raced, timing), .quiet = true};
     const bool in_main_memory = on_gpu && isnan(memory.rate);
     if (timing->unit != IN_FLOPS)
-        arithmetic = best_lap(arithmetic_lap, &plan, by_cpu_time);
+        arithmetic = best_lap(arithmetic_lap, &plan, LAPS, by_cpu_time);
+    const int memory_laps = input_bytes(c) > 0 ? LAPS : 1; /* else it is far from that roof */
     if (isnan(memory.rate))
         memory = on_gpu ? (fk_lap){timing->device_gbs, .quiet = true}
-                        : best_lap(memory_lap, &plan, by_cpu_time);
+                        : best_lap(bare_pass, &plan, memory_laps, by_cpu_time);
     /* Without memory's roof, only code that reads nothing is sure to be under the other. */
     if (isnan(memory.rate) && input_bytes(c) > 0)
         return;

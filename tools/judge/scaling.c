@@ -71,8 +71,7 @@ bool measure_scaling(struct trial *trial, const struct entry *entry, struct scal
     /* One thread has to get through it too, but in a short case waking the others would count. */
     const double alone = entry->timing->seconds * cores / entry->timing->last_case.scale;
     series->units = alone < QUICK_SECONDS ? cores : (cores + 3) / 4;
-    while (series->scale < MOST_SCALE && 2 * series->scale * alone < QUICK_SECONDS)
-        series->scale *= 2;
+    series_grow(series, alone, QUICK_SECONDS / 2);
     const fk_case *c = series_next(series);
     *scaling = (struct scaling){.needed = 1 + LEAST_GAIN * (cores - 1)};
     if (!time_pair(trial, entry, c, scaling))

@@ -45,13 +45,14 @@ static double scalar_work(const struct timing *timing)
 
 /* Much of the time can go to integer instructions between the arithmetic, or to a scalar tail that
  * does little of the work. The technique is there all the same, and the speed check weighs the
- * cost. */
-static bool vectors_do_the_work(const struct variant *variant, const struct timing *timing)
+ * cost. Both figures have to be `margin` times as good as their limits. */
+static bool vectors_do_the_work(const struct variant *variant, const struct timing *timing,
+                                double margin)
 {
     const double share = evidence_share(&timing->evidence, traits_named(variant->instructions));
-    return asks_for_vectors(variant) && share >= LEAST_VECTOR_TIME &&
+    return asks_for_vectors(variant) && share >= margin * LEAST_VECTOR_TIME &&
            share >= variant->instruction_share * evidence_share(&timing->evidence, TRAIT_PACKED) &&
-           scalar_work(timing) <= MOST_TAIL_WORK;
+           margin * scalar_work(timing) <= MOST_TAIL_WORK;
 }
 
 static const char *described(const char *instructions)
@@ -80,9 +81,10 @@ static struct technique judge_instructions(const struct variant *variant,
     const double needed = variant->instruction_share;
     const double share = evidence_share(evidence, traits_named(variant->instructions));
     const double error = sqrt(needed * (1 - needed) / samples);
-    if (share >= needed || vectors_do_the_work(variant, timing))
-        return (struct technique){STATUS_PASS,
-                                  share >= needed + 2 * error || samples > 4 * LEAST_SAMPLES, NULL};
+    const bool clear = share >= needed + 2 * error || samples > 4 * LEAST_SAMPLES ||
+                       (samples >= 2 * LEAST_SAMPLES && vectors_do_the_work(variant, timing, 2.5));
+    if (share >= needed || vectors_do_the_work(variant, timing, 1))
+        return (struct technique){STATUS_PASS, clear, NULL};
     const bool mixed = asks_for_vectors(variant) && share > 0.1 && scalar_share(evidence) > 0.2;
     return missed(share <= needed - 4 * error,
                   format("%.0f%% of the time went to %s arithmetic, and the lesson needs %.0f%% "

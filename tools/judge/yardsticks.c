@@ -52,8 +52,9 @@ struct plain_team {
     atomic_int started;
 };
 
-/* Each thread does the whole case, as often as fits in a lap. A long case ends at different times
- * on different cores, so each keeps its own rate, and waiting for the last one is no disturbance.
+/* Each thread does the whole case, or its shortened part, as often as fits in a lap. A long case
+ * ends at different times on different cores, so each keeps its own rate, and waiting for the last
+ * one is no disturbance.
  */
 static double repeat_plain(void *shared)
 {
@@ -71,11 +72,32 @@ static double repeat_plain(void *shared)
     return cases;
 }
 
+static fk_case shortened(const fk_problem *problem, const fk_case *c)
+{
+    fk_case part = *c;
+    if (!problem->shorten)
+        return part;
+    fk_random random = *c->random; /* so that the number of laps does not change later cases */
+    part.random = &random;
+    HOOK(problem, shorten, &part);
+    part.random = NULL;
+    const enum work_unit unit = case_unit(c);
+    bool fits = part.output_bytes <= c->output_bytes;
+    for (int i = 0; i < FK_INPUTS; i++)
+        fits = fits && part.input_bytes[i] <= c->input_bytes[i];
+    const bool same = memcmp(part.dims, c->dims, sizeof c->dims) == 0;
+    if (!fits || !(same || case_work(&part, unit) < case_work(c, unit)))
+        die("problems/%s: shorten has to lower flops or bytes with the dims, and may not raise "
+            "input_bytes or output_bytes",
+            problem->name);
+    return part;
+}
+
 static fk_lap plain_lap(const struct lap_plan *plan, int threads)
 {
-    const fk_case *c = plan->c;
-    struct plain_team team = {plan->trial->lesson->problem, c,
-                              allocate((size_t)threads, sizeof *team.members), 0};
+    const fk_problem *problem = plan->trial->lesson->problem;
+    const fk_case part = shortened(problem, plan->c), *c = &part;
+    struct plain_team team = {problem, c, allocate((size_t)threads, sizeof *team.members), 0};
     team.members[0].output = c->output;
     for (int i = 1; i < threads; i++)
         team.members[i].output = memset(fenced_alloc(c->output_bytes), 0, c->output_bytes);
@@ -92,7 +114,8 @@ static fk_lap plain_lap(const struct lap_plan *plan, int threads)
     /* Threads that ran one after the other would each report a whole core's rate. */
     if (threads > 1 && whole.cpu_share < OVERLAP)
         rate = whole;
-    const fk_lap lap = lap_of(ran, &rate, &error);
+    fk_lap lap = lap_of(ran, &rate, &error);
+    lap.rate *= case_work(c, case_unit(plan->c)) / case_work(plan->c, case_unit(plan->c));
     const double seconds = threads / (1e9 * lap.rate);
     if (c->kind == FK_TIMED && seconds < SHORTEST_PLAIN_SECONDS)
         die("problems/%s: timed_case is too small to time: plain does it in %.3f ms, and should "
@@ -125,18 +148,17 @@ static size_t input_span(const struct lap_plan *plan)
     return bytes;
 }
 
-static fk_lap memory_lap(const struct lap_plan *plan, void *to, size_t bytes)
+fk_lap memory_lap(int threads, const void *from, void *to, size_t bytes)
 {
     fk_bandwidth bandwidth;
     fk_error error;
-    const bool ran = fk_bandwidth_run(plan->threads, plan->c->input[0], to, bytes, LAP_SECONDS,
-                                      &bandwidth, &error);
+    const bool ran = fk_bandwidth_run(threads, from, to, bytes, LAP_SECONDS, &bandwidth, &error);
     return lap_of(ran, &(fk_rate){bandwidth.gbs, bandwidth.seconds, bandwidth.cpu_share}, &error);
 }
 
 static fk_lap run_read(const struct lap_plan *plan)
 {
-    return memory_lap(plan, NULL, input_span(plan));
+    return memory_lap(plan->threads, plan->c->input[0], NULL, input_span(plan));
 }
 
 static fk_lap run_copy(const struct lap_plan *plan)
@@ -147,7 +169,7 @@ static fk_lap run_copy(const struct lap_plan *plan)
             plan->trial->lesson->ini);
     if (trial_on_gpu(plan->trial))
         return probe_yardstick(plan->trial, "copy", plan->c);
-    return memory_lap(plan, plan->c->output, in < out ? in : out);
+    return memory_lap(plan->threads, plan->c->input[0], plan->c->output, in < out ? in : out);
 }
 
 static const struct baseline plain = {"plain",        "the plain code", NULL,

@@ -10,5 +10,7 @@ fk_lap lap_of(bool ran, const fk_rate *rate, const fk_error *error);
 /* The peak of that many cores or, if the trial has one, of its GPU. */
 fk_lap peak_lap(struct trial *trial, int threads);
 fk_lap cpu_peak_lap(int threads);
+/* Copies the bytes, or only reads them if `to` is NULL. */
+fk_lap memory_lap(int threads, const void *from, void *to, size_t bytes);
 
 #endif

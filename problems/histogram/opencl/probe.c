@@ -22,9 +22,7 @@ static void measure(const fk_cl_device *devices, int count, const fk_case *c, do
         clSetKernelArg(job->kernel, 0, sizeof(cl_mem), &job->buffer) ||
         clEnqueueNDRangeKernel(job->queue, job->kernel, 1, NULL, &pixels, NULL, 0, NULL, &event))
         return;
-    clWaitForEvents(1, &event);
-    results[0] = (double)bytes / fk_cl_event_seconds(event) / 1e9;
-    clReleaseEvent(event);
+    results[0] = (double)bytes / fk_probe_finish(event) / 1e9;
 }
 
 static const struct probe_yardstick global_atomics = {"global-atomics", measure};

@@ -32,6 +32,13 @@ fk_cl_job *fk_probe_job(fk_cl_job *job, const fk_cl_device *device, const char *
     return ready && fk_cl_job_reserve(job, bytes) == CL_SUCCESS ? job : NULL;
 }
 
+double fk_probe_finish(cl_event event)
+{
+    const double seconds = clWaitForEvents(1, &event) ? NAN : fk_cl_event_seconds(event);
+    clReleaseEvent(event);
+    return seconds;
+}
+
 static double spin(int steps)
 {
     const cl_float half = 0.5f;
@@ -43,9 +50,7 @@ static double spin(int steps)
         clSetKernelArg(job->kernel, 2, sizeof steps, &steps) ||
         clEnqueueNDRangeKernel(job->queue, job->kernel, 1, NULL, &one, &one, 0, NULL, &event))
         return NAN;
-    const double seconds = clWaitForEvents(1, &event) ? NAN : fk_cl_event_seconds(event);
-    clReleaseEvent(event);
-    return seconds;
+    return fk_probe_finish(event);
 }
 
 /* Some drivers build nothing, and some end long loops early. */

@@ -15,4 +15,7 @@ struct probe_yardstick {
 fk_cl_job *fk_probe_job(fk_cl_job *job, const fk_cl_device *device, const char *text,
                         const char *kernel, size_t bytes);
 
+/* Waits for a command, and releases its event. Returns its seconds, or NaN if it failed. */
+double fk_probe_finish(cl_event event);
+
 #endif

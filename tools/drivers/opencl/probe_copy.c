@@ -22,9 +22,7 @@ static double time_copy(const fk_cl_job *job, cl_mem from, const fk_case *c, siz
                                       &event)
              : clEnqueueCopyBuffer(job->queue, from, job->buffer, 0, 0, bytes, 0, NULL, &event)))
         return NAN;
-    const double seconds = clWaitForEvents(1, &event) ? NAN : fk_cl_event_seconds(event);
-    clReleaseEvent(event);
-    return seconds;
+    return fk_probe_finish(event);
 }
 
 /* GB a second, read plus written, of the faster way. */

@@ -1,0 +1,182 @@
+#include "judge/rounds.h"
+
+#include "child/session.h"
+#include "judge/probe.h"
+#include "judge/probe_cases.h"
+#include "judge/student.h"
+#include "judge/technique.h"
+
+#include <math.h>
+
+enum { ROUNDS_WITHOUT_THRESHOLD = 3 };
+
+static const double RACE_SECONDS = 8;        /* after which no new round starts */
+static const double MOST_PLAIN_FLOPS = 5e9;  /* of a whole case that the plain code is gauged on */
+static const double NEEDS_NO_WARM_UP = 0.25; /* seconds of a run */
+
+fk_lap run_lap(const struct rounds *rounds, const struct baseline *baseline, enum lap_length length)
+{
+    if (!baseline)
+        return (fk_lap){NAN, .quiet = false};
+    const fk_case loaded = session_load(rounds->trial->session, &rounds->series->current);
+    const fk_lap lap = baseline->run(
+        &(struct lap_plan){rounds->trial, &loaded, trial_cores(rounds->trial, rounds->variant),
+                           rounds->timing->lanes, .fma = true, .length = length});
+    if (trial_uses_cpu_time(rounds->trial, rounds->variant) && lap.cpu_share > 0)
+        return (fk_lap){lap.rate / lap.cpu_share, .quiet = true};
+    return lap;
+}
+
+/* Notes the run that the session has just made. */
+static void note_run(struct rounds *rounds, const fk_case *c)
+{
+    const struct session *session = rounds->trial->session;
+    struct timing *timing = rounds->timing;
+    const int at = timing->race.count;
+    const bool by_cpu =
+        trial_uses_cpu_time(rounds->trial, rounds->variant) && session->cpu_seconds > 0;
+    rounds->seconds[at] = by_cpu ? session->cpu_seconds : session->seconds;
+    for (enum work_unit unit = 0; unit < UNIT_COUNT; unit++) {
+        rounds->rates[unit][at] = case_work(c, unit) / rounds->seconds[at];
+        rounds->kernel_rates[unit][at] = case_work(c, unit) / session->kernel_seconds;
+    }
+    timing->last_case = *c;
+    timing->unit = case_unit(c);
+    timing->work += case_work(c, timing->unit);
+    timing->lanes = (int)fmax(timing->lanes, evidence_lanes(&timing->evidence));
+}
+
+static fk_lap students_lap(const struct rounds *rounds, enum work_unit unit)
+{
+    const int at = rounds->timing->race.count;
+    const bool shared = rounds->baseline && gpu_is_shared(rounds->trial);
+    if (rounds->variant->clock == CLOCK_KERNEL)
+        return (fk_lap){rounds->kernel_rates[unit][at], .quiet = !shared};
+    const bool quiet =
+        rounds->trial->session->quiet || trial_uses_cpu_time(rounds->trial, rounds->variant);
+    return (fk_lap){rounds->rates[unit][at], .quiet = quiet && !shared};
+}
+
+bool run_round(struct rounds *rounds)
+{
+    struct trial *trial = rounds->trial;
+    const struct baseline *baseline = rounds->baseline;
+    fk_case *c = &rounds->series->current;
+    fk_round round = {.before = run_lap(rounds, baseline, LAP_FULL)};
+    if (!student_run(trial, c))
+        return false;
+    if (!case_verify(trial, c, trial->session->payload) && rounds->variant->role == ROLE_JUDGED)
+        return student_reject(trial, c);
+    note_run(rounds, c);
+    round.after = run_lap(rounds, baseline, LAP_FULL);
+
+    const enum work_unit unit = baseline ? baseline_unit(baseline, c) : case_unit(c);
+    if (baseline && isnan(case_work(c, unit)))
+        die("%s: baseline %s needs a count of %s, and the cases of problems/%s have none",
+            trial->lesson->ini, baseline->name, unit == IN_FLOPS ? "flops" : "bytes",
+            trial->lesson->problem->name);
+    if (baseline) {
+        round.before = baseline_rate(baseline, c, round.before);
+        round.after = baseline_rate(baseline, c, round.after);
+    }
+    round.code = students_lap(rounds, unit);
+    fk_race_add(&rounds->timing->race, round);
+    return true;
+}
+
+void forget_rounds(struct timing *timing)
+{
+    evidence_restart(&timing->evidence);
+    timing->race.count = 0;
+    timing->work = 0;
+}
+
+double gauge_plain(const struct rounds *rounds, int laps)
+{
+    const struct baseline *plain = baseline_with_role(rounds->trial->lesson, BASELINE_PLAIN);
+    if (plain && plain->unit == IN_CASES && !rounds->trial->lesson->problem->shorten &&
+        rounds->series->current.flops > MOST_PLAIN_FLOPS)
+        return NAN;
+    const double deadline = fk_seconds() + GAUGE_SECONDS;
+    double best = NAN;
+    for (int i = 0; plain && i < laps && fk_seconds() < deadline; i++)
+        best = fmax(
+            best,
+            baseline_rate(plain, &rounds->series->current, run_lap(rounds, plain, LAP_BRIEF)).rate);
+    return best;
+}
+
+static bool needs_more(struct rounds *rounds, bool last)
+{
+    struct timing *timing = rounds->timing;
+    if (isnan(timing->plain_rate) && technique_needs_plain_rate(rounds->variant, timing))
+        timing->plain_rate = gauge_plain(rounds, 1);
+    const struct technique technique = rounds->trial->judges_technique
+                                           ? judge_technique(rounds->trial, rounds->variant, timing)
+                                           : TECHNIQUE_MET;
+    timing->outcome = fk_race_state(&timing->race, last);
+    const bool missed = (technique.settled && technique.status == STATUS_TECHNIQUE) ||
+                        probe_cases_fault(rounds->entry, timing);
+    if (last || (missed && timing->race.count))
+        return false;
+    if (timing->race.count < (rounds->trial->emulated ? 1 : ROUNDS_WITHOUT_THRESHOLD))
+        return true;
+    return rounds->series->kind == FK_TIMED &&
+           (!technique.settled || (rounds->baseline && timing->outcome == FK_RACE_OPEN));
+}
+
+static void take_medians(struct rounds *rounds)
+{
+    struct timing *timing = rounds->timing;
+    const size_t count = (size_t)timing->race.count;
+    timing->seconds = fk_summarise(rounds->seconds, count).median;
+    for (int unit = 0; unit < UNIT_COUNT; unit++) {
+        timing->rates[unit] = fk_summarise(rounds->rates[unit], count).median;
+        if (timing->evidence.kernel_seconds > 0)
+            timing->kernel_rates[unit] = fk_summarise(rounds->kernel_rates[unit], count).median;
+    }
+}
+
+/* A case that slow code gets through in time is over too soon for fast code to show its rate. So
+ * that gets up to 8 times the work. The plain code is gauged first, on the small case. */
+static bool grow_case(struct rounds *rounds)
+{
+    struct series *series = rounds->series;
+    if (series->kind != FK_TIMED || !(rounds->seconds[0] < rounds->variant->least_seconds))
+        return true;
+    if (!rounds->trial->options.correctness_only)
+        rounds->timing->plain_rate = gauge_plain(rounds, 1);
+    series_grow(series, rounds->seconds[0], rounds->variant->least_seconds);
+    forget_rounds(rounds->timing);
+    return series_next(series) && run_round(rounds);
+}
+
+bool run_race(struct rounds *rounds, const struct program *program, const char *device)
+{
+    struct trial *trial = rounds->trial;
+    struct timing *timing = rounds->timing;
+    const struct task task = task_of(series_next(rounds->series));
+    const struct session_plan plan = {program, task_bytes(&task) + MAX_CASE_BYTES,
+                                      .evidence = &timing->evidence, .device = device};
+    /* The first run pays for page faults, new threads and a device's compiler. */
+    const struct baseline *baseline = rounds->baseline;
+    rounds->baseline = NULL;
+    if (!student_start(trial, plan) || !run_round(rounds) || !grow_case(rounds))
+        return false;
+    if (trial->on_device || rounds->seconds[0] <= NEEDS_NO_WARM_UP)
+        forget_rounds(timing);
+    rounds->baseline = baseline;
+
+    const double deadline = fk_seconds() + RACE_SECONDS;
+    while (needs_more(rounds, timing->race.count == FK_MAX_ROUNDS ||
+                                  (fk_seconds() > deadline && timing->race.count > 3)))
+        if (!series_next(rounds->series) || !run_round(rounds))
+            return false;
+    take_medians(rounds);
+    if (baseline && trial_uses_cpu_time(trial, rounds->variant) &&
+        timing->outcome != FK_RACE_REACHED && timing->outcome != FK_RACE_MISSED)
+        timing->outcome = fk_race_ratio(&timing->race, NULL) >= timing->race.threshold
+                              ? FK_RACE_REACHED
+                              : FK_RACE_MISSED;
+    return true;
+}
