@@ -6,8 +6,17 @@
 
 #include <math.h>
 
-/* For each lane of each thread, if no pixel escaped. */
-static const double LAP_ITERATIONS = 8e6, BRIEF_ITERATIONS = 2.5e6;
+/* For each lane of each thread, if no pixel escaped. In a race, a team needs longer than one thread
+ * to even out its rows, and vectors keep the scene's resolution, on which their idle lanes depend.
+ */
+static double lap_iterations(fk_yardstick yardstick, enum lap_length length)
+{
+    if (length == LAP_BRIEF)
+        return 2.5e6;
+    if (yardstick.isa != FK_ISA_SCALAR)
+        return 32e6;
+    return yardstick.threads > 1 ? 8e6 : 5e6;
+}
 
 /* The same area with fewer pixels. */
 static fk_scene thin_out(const fk_scene *scene, double iterations)
@@ -23,11 +32,9 @@ static fk_scene thin_out(const fk_scene *scene, double iterations)
 
 fk_lap yardstick_lap(fk_yardstick yardstick, const fk_scene *scene, enum lap_length length)
 {
-    /* In a race, a vector yardstick keeps its resolution, on which its idle lanes depend. */
-    const double lanes = fk_isa_describe(yardstick.isa)->lanes;
-    const double each =
-        length == LAP_BRIEF ? BRIEF_ITERATIONS : LAP_ITERATIONS * (lanes > 1 ? 4 : 1);
-    const fk_scene thin = thin_out(scene, each * lanes * yardstick.threads);
+    const int lanes = fk_isa_describe(yardstick.isa)->lanes;
+    const fk_scene thin =
+        thin_out(scene, lap_iterations(yardstick, length) * lanes * yardstick.threads);
     fk_rate rate;
     fk_error error;
     return lap_of(fk_yardstick_run(yardstick, &thin, NULL, &rate, &error), &rate, &error);

@@ -43,13 +43,19 @@ static void measure_blocking(const fk_cl_device *devices, int count, const fk_ca
 }
 
 /* Each device draws the area at a resolution that takes it about 15 ms. CPU devices share their
- * cores, so only the fastest of them counts. */
+ * cores, so only the fastest of them counts, and one that stays far behind is no longer run. */
 static void measure_devices(const fk_cl_device *devices, int count, const fk_case *c,
                             double *results)
 {
-    static double last_gflops[MAX_DEVICES];
+    enum { LAPS_FOR_ALL = 3 };
+    static double last_gflops[MAX_DEVICES], best_gflops[MAX_DEVICES], best_cpu;
+    static int laps;
+    laps++;
     double gpus = 0, cpus = 0;
     for (int i = 0; i < count; i++) {
+        const bool is_gpu = strcmp(devices[i].kind, "gpu") == 0;
+        if (!is_gpu && laps > LAPS_FOR_ALL && best_gflops[i] < 0.7 * best_cpu)
+            continue;
         fk_scene scene = case_scene(c, 0);
         const double flops =
             (double)fk_scene_pixels(&scene) * scene.max_iter * FK_FLOPS_PER_ITERATION;
@@ -61,11 +67,13 @@ static void measure_devices(const fk_cl_device *devices, int count, const fk_cas
         double own[3] = {0};
         draw_plain(devices, i, &scene, c->output, own);
         last_gflops[i] = own[0];
-        if (strcmp(devices[i].kind, "gpu") == 0)
+        best_gflops[i] = fmax(best_gflops[i], own[0]);
+        if (is_gpu)
             gpus += own[0];
         else
             cpus = fmax(cpus, own[0]);
     }
+    best_cpu = fmax(best_cpu, cpus);
     results[0] = gpus + cpus;
 }
 
