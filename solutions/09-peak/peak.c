@@ -6,18 +6,20 @@
 
 /* The vectors in flight come from rows one above the other. So a group's pixels are close together,
  * and tend to escape at about the same step. */
-enum { VECTORS = FK_LANES == 16 ? 5 : 4, BLOCK = 16 };
+enum { VECTORS = FK_LANES == 16 ? 6 : 5, BLOCK = 32 }; /* BLOCK has to be even */
 
 #define EACH_VECTOR(v)                                                                             \
     FK_UNROLL                                                                                      \
     for (int(v) = 0; (v) < VECTORS; (v)++)
 
-/* In this order each FMA can overwrite an input that is no longer needed, so nothing is copied. */
-static inline void step(fk_floats *x, fk_floats *y, fk_floats cx, fk_floats cy)
+/* Two steps in seven instructions. The first leaves y/2, so it doubles nothing. The second makes 2y
+ * of that, and y^2 is 2y times y/2. */
+static inline void two_steps(fk_floats *x, fk_floats *y, fk_floats cx, fk_floats cy)
 {
-    const fk_floats twice_x = *x + *x;
-    *x = fk_fma(-*y, *y, fk_fma(*x, *x, cx));
-    *y = fk_fma(twice_x, *y, cy);
+    const fk_floats middle_x = fk_fma(*x, *x, fk_fma(-*y, *y, cx));
+    const fk_floats half_y = fk_fma(*x, *y, cy / 2), twice_y = 4 * half_y;
+    *x = fk_fma(middle_x, middle_x, fk_fma(-twice_y, half_y, cx));
+    *y = fk_fma(twice_y, middle_x, cy);
 }
 
 static void escape_times(fk_floats cx, const fk_floats *cy, uint32_t max_iter, fk_ints *counts)
@@ -31,9 +33,9 @@ static void escape_times(fk_floats cx, const fk_floats *cy, uint32_t max_iter, f
     /* An orbit that has left the circle never comes back, so its safe point stays as it is. */
     unsigned inside = FK_ALL_LANES;
     for (uint32_t i = BLOCK; i <= max_iter && inside; i += BLOCK) {
-        for (int k = 0; k < BLOCK; k++)
+        for (int k = 0; k < BLOCK; k += 2)
             EACH_VECTOR(v)
-                step(&x[v], &y[v], cx, cy[v]);
+                two_steps(&x[v], &y[v], cx, cy[v]);
         inside = 0;
         EACH_VECTOR(v) {
             const fk_floats norm = fk_fma(x[v], x[v], y[v] * y[v]);
@@ -43,19 +45,21 @@ static void escape_times(fk_floats cx, const fk_floats *cy, uint32_t max_iter, f
             inside |= fk_lanes_at_most(norm, 4);
         }
     }
-    /* Within one block of its safe point, each lane escapes or passes max_iter. */
-    inside = FK_ALL_LANES;
-    for (int k = 0; k < BLOCK && inside; k++) {
-        inside = 0;
+    /* Within one block of its safe point, each lane escapes or reaches max_iter. */
+    EACH_VECTOR(v)
+        x[v] = safe_x[v], y[v] = safe_y[v], counts[v] = n[v];
+    fk_ints going = ~(fk_ints){0};
+    for (int k = 0; k < BLOCK && fk_lanes_of(going); k++) {
+        going = (fk_ints){0};
         EACH_VECTOR(v) {
-            const fk_floats norm = fk_fma(safe_x[v], safe_x[v], safe_y[v] * safe_y[v]);
-            n[v] -= norm <= 4.0f;
-            inside |= fk_lanes_at_most(norm, 4);
-            step(&safe_x[v], &safe_y[v], cx, cy[v]);
+            const fk_floats norm = fk_fma(x[v], x[v], y[v] * y[v]), twice_x = x[v] + x[v];
+            const fk_ints counted = (norm <= 4) & (counts[v] < (int32_t)max_iter);
+            counts[v] -= counted;
+            going |= counted;
+            x[v] = fk_fma(-y[v], y[v], fk_fma(x[v], x[v], cx));
+            y[v] = fk_fma(twice_x, y[v], cy[v]);
         }
     }
-    EACH_VECTOR(v) /* takes off whatever is above max_iter */
-        counts[v] = n[v] - ((n[v] - (int32_t)max_iter) & (n[v] > (int32_t)max_iter));
 }
 
 void render(const fk_scene *scene, uint32_t *counts)

@@ -17,9 +17,13 @@
 #include <flopkit/simd.h>
 
 enum {
-    WIDE = FK_LANES == 16,    /* AVX-512 also has 32 registers, where AVX2 has 16 */
-    SPRINTERS = WIDE ? 8 : 7, /* vectors in flight; with AVX2, their x and y just fit */
-    REPLAYERS = WIDE ? 4 : 3, /* the same for a replay, whose steps need more registers */
+    WIDE = FK_LANES == 16,          /* AVX-512 also has 32 registers, where AVX2 has 16 */
+    SPRINTERS = WIDE ? 8 : 7,       /* vectors in flight; with AVX2, their x and y just fit */
+    REPLAYERS = WIDE ? 4 : 3,       /* the same for a replay, whose steps need more registers */
+    ABREAST = WIDE ? SPRINTERS : 1, /* vectors for which there is a spare register each */
+    SHORT_BLOCK = 16,               /* the steps before a new group's first test */
+    LONG_BLOCK = 128,               /* the same where the last new group had no escape at all */
+    GROWTH = WIDE ? 12 : 8,         /* a block grows by one step for this many steps of age */
     TILE = 32,      /* the side of a thread's task: a square's pixels are more alike than a row's */
     REPACKING = 12, /* costs about as much as this many steps of a group */
     GROUP = SPRINTERS * FK_LANES,
@@ -38,6 +42,7 @@ typedef union {
 struct queue {
     _Alignas(64) cell data[END];
     int length;
+    bool calm; /* no pixel of the last new group escaped, so the next is likely to last too */
 };
 
 #define EACH(k, count)                                                                             \
@@ -117,18 +122,34 @@ static inline void step(fk_floats *x, fk_floats *y, const cell *group, int k, bo
     *x = next_x;
 }
 
-/* Two steps in seven instructions, not eight. The first leaves y/2, which needs no doubling, and
- * the second uses y^2 = (2y)(y/2). */
-static inline void lean_step(fk_floats *x, fk_floats *y, const cell *group, int k,
-                             fk_floats half_cy, bool first)
+/* Gives each of the ABREAST vectors of `result` its `value`, before anything that follows. */
+#define STAGE(result, value)                                                                       \
+    EACH(k, ABREAST) {                                                                             \
+        (result)[k] = (value);                                                                     \
+        FK_PIN((result)[k]);                                                                       \
+    }
+
+/* The two steps in seven instructions of ../peak.c, for cores that have no adders. Each instruction
+ * is issued for all the vectors in turn, so its inputs are ready when the core meets it. Each
+ * result takes the register of an input that is no longer needed, which is why x holds y/2 for a
+ * while. */
+static inline void two_steps(fk_floats *x, fk_floats *y, const cell *group,
+                             const fk_floats *half_cy)
 {
-    const fk_floats factor = first ? *y : 4 * *y;
-    fk_floats cx = get(group + CX, k);
-    if (first) /* an FMA overwrites one of its inputs: let that be this load, and not a copy of y */
-        FK_PIN(cx);
-    const fk_floats next_x = fk_fma(*x, *x, fk_fma(-factor, *y, cx));
-    *y = fk_fma(factor, *x, first ? half_cy : get(group + CY, k));
-    *x = next_x;
+    fk_floats middle_x[ABREAST]; /* after the first step */
+    EACH(k, ABREAST) {
+        middle_x[k] = get(group + CX, k);
+        FK_PIN(middle_x[k]); /* so that the FMA overwrites this load, and not a copy of y */
+        middle_x[k] = fk_fma(-y[k], y[k], middle_x[k]);
+        FK_PIN(middle_x[k]);
+    }
+    STAGE(middle_x, fk_fma(x[k], x[k], middle_x[k]))
+    STAGE(x, fk_fma(x[k], y[k], half_cy[k])) /* y/2 */
+    FK_RELOAD();
+    STAGE(y, 4 * x[k])                                /* 2y */
+    STAGE(x, fk_fma(-y[k], x[k], get(group + CX, k))) /* cx - y^2 */
+    STAGE(y, fk_fma(y[k], middle_x[k], get(group + CY, k)))
+    STAGE(x, fk_fma(middle_x[k], middle_x[k], x[k]))
 }
 
 /* Saves the points that are still inside after a block, and leaves in `going` the lanes that need
@@ -154,8 +175,9 @@ static inline int save_survivors(cell *group, const fk_floats *x, fk_floats *y, 
 
 /* Advances a group until enough pixels have escaped, or the first has had max_iter steps. An old
  * pixel is likely to last, so blocks grow with age. Where there are adders, two vectors in three
- * feed those, which balances the units; elsewhere the fewest instructions win. */
-__attribute__((always_inline)) static inline void sprint(cell *group, int max_iter,
+ * feed those, which balances the units; elsewhere the fewest instructions win. Returns whether
+ * no lane was ever idle before the end. */
+__attribute__((always_inline)) static inline bool sprint(cell *group, int max_iter, int first_block,
                                                          unsigned going[SPRINTERS], bool adders)
 {
     fk_floats x[SPRINTERS], y[SPRINTERS], half_cy[SPRINTERS];
@@ -164,18 +186,23 @@ __attribute__((always_inline)) static inline void sprint(cell *group, int max_it
     const int age = group[N + GROUP - 1].whole, most = max_iter - group[N].whole;
     int taken = 0, counted = 0; /* steps so far, and those of them that N holds */
     int wasted = 0;             /* steps of idle lanes */
+    bool calm = true;
     while (taken < most && wasted < REPACKING * GROUP) {
-        const int block = least(16 + (age + taken) / 8, most - taken + 1) & ~1;
+        const int block = least(first_block + (age + taken) / GROWTH, most - taken + 1) & ~1;
         for (int i = 0; i < block; i += 2) {
-            EACH(turn, 2) {
-                EACH(k, SPRINTERS) {
-                    if (adders)
+            if (adders) {
+                EACH(turn, 2) {
+                    EACH(k, SPRINTERS)
                         step(&x[k], &y[k], group, k, k < 2 * SPRINTERS / 3);
-                    else
-                        lean_step(&x[k], &y[k], group, k, half_cy[k], turn == 0);
+                    FK_RELOAD(); /* c stays in memory, and leaves the registers to x and y */
                 }
-                FK_RELOAD(); /* c stays in memory, and leaves the registers to x and y */
+                continue;
             }
+            EACH(k, SPRINTERS / ABREAST) {
+                const int first = k * ABREAST;
+                two_steps(x + first, y + first, group + first * FK_LANES, half_cy + first);
+            }
+            FK_RELOAD();
         }
         taken += block;
         if (wasted == 0 && taken < most && all_inside(x, y)) {
@@ -185,8 +212,10 @@ __attribute__((always_inline)) static inline void sprint(cell *group, int max_it
             const int earlier = taken - block - counted;
             wasted += block * save_survivors(group, x, y, earlier, block, max_iter, going);
             counted = taken;
+            calm = calm && taken >= most;
         }
     }
+    return calm;
 }
 
 /* Writes one vector of counts: in one piece if its pixels are still side by side. */
@@ -261,10 +290,11 @@ static void sweep(struct queue *live, struct queue *done, int max_iter, uint32_t
     int kept = 0, finished = done->length;
     for (cell *group = live->data; group < live->data + live->length; group += GROUP) {
         unsigned going[SPRINTERS] = {0}, any = 0;
-        if (fk_cpu_has_adders())
-            sprint(group, max_iter, going, true);
-        else
-            sprint(group, max_iter, going, false);
+        const bool is_new = group[N].whole == 0;
+        const int block = is_new && live->calm ? LONG_BLOCK : SHORT_BLOCK;
+        const bool calm = fk_cpu_has_adders() ? sprint(group, max_iter, block, going, true)
+                                              : sprint(group, max_iter, block, going, false);
+        live->calm = is_new ? calm : live->calm;
         EACH(k, SPRINTERS)
             any |= going[k];
         int k = 0;
