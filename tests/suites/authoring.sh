@@ -161,6 +161,9 @@ check_all
     problem 'no output' problem.c 'output_bytes' '/c->output_bytes =/d'
     problem 'no end to the cases' problem.c 'small_case has to return false' 's/counts\[c->index\]/counts[c->index % 4]/'
     problem 'a timed case too small' problem.c 'timed_case is too small' 's/1 << 21/64/'
+    shortened() { problem "$1" problem.c 'shorten has to lower' "s/^FK_PROBLEM\(/static void cut(fk_case *c) { $2; }\n&.shorten = cut, /"; }
+    shortened 'shorten keeps the work' 'c->dims[0] = 99'
+    shortened 'shorten keeps the dims' 'c->flops = 99'
     problem 'a misspelt export' problem.ini 'exports names fliter' 's/exports = filter/exports = fliter/'
     problem 'no exports' problem.ini 'needs exports' '/^exports/d'
     problem 'a misspelt key' problem.ini "no key 'results'" 's/^result/results/'

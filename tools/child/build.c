@@ -116,7 +116,7 @@ static bool build_kernel(struct build *build, const char *name)
     const struct driver *driver = &build->space->lesson->driver;
     if (*driver->compile)
         return run_step(build, driver->compile, name, "kernel.o") &&
-               note(build, symbols_seal(build->space, "kernel.o", &(bool){false}));
+               note(build, symbols_seal(build->space, "kernel.o", &(enum threading){NO_THREADS}));
     if (*driver->translate && !run_step(build, driver->translate, name, "kernel.bin"))
         return false;
     struct launch launch = confined_launch(build->space);
@@ -173,7 +173,7 @@ static bool finish_compiler(struct build *build, struct job *job)
 {
     if (job->tool.pid && !(tool_worked(build, &job->tool) &&
                            note(build, symbols_seal(build->space, format("%s.o", job->stem),
-                                                    &job->program->starts_threads))))
+                                                    &job->program->threading))))
         return false;
     start_link(build->space, job);
     return true;
@@ -255,7 +255,7 @@ struct build_result build_programs(const struct workspace *space, struct program
         process_end(&job->tool);
         if (job->twin) {
             job->program->path = job->twin->program->path;
-            job->program->starts_threads = job->twin->program->starts_threads;
+            job->program->threading = job->twin->program->threading;
         }
     }
     build.fault.log = build.log;

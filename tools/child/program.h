@@ -32,11 +32,14 @@ static inline bool watches_threads(enum watcher watcher)
     return watcher == WATCH_THREADS || watcher == WATCH_THREADS_OPTIMISED;
 }
 
+/* How the student's object file would come by threads. */
+enum threading { NO_THREADS, OPENMP_THREADS, OWN_THREADS };
+
 struct program {
     const char *path;   /* NULL if it was not built */
     const char *runner; /* words that go before it */
     enum watcher watcher;
-    bool starts_threads; /* itself, and not through OpenMP */
+    enum threading threading;
     const struct variant *variant;
 };
 

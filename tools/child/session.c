@@ -69,7 +69,7 @@ static void set_environment(const struct session *session, struct launch *launch
     /* Not beside a CPU device or the student's own threads, which would inherit the main thread's
      * one CPU. */
     if (usable == space->machine.allowed && !has_device(session) &&
-        !session->plan.program->starts_threads)
+        session->plan.program->threading != OWN_THREADS)
         launch_set(launch, "OMP_PROC_BIND=true");
     launch_set(launch, "ASAN_OPTIONS=detect_leaks=0:print_legend=0:allow_addr2line=1");
     launch_set(launch, "UBSAN_OPTIONS=print_stacktrace=1:allow_addr2line=1");

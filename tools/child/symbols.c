@@ -64,7 +64,8 @@ static struct fault missing_export(const struct lesson *lesson, const char *name
                                      lesson->ini, lesson->problem->name));
 }
 
-struct fault symbols_seal(const struct workspace *space, const char *object, bool *starts_threads)
+struct fault symbols_seal(const struct workspace *space, const char *object,
+                          enum threading *threading)
 {
     const struct driver *driver = &space->lesson->driver;
     const char *listing, *keep = "";
@@ -72,7 +73,10 @@ struct fault symbols_seal(const struct workspace *space, const char *object, boo
         return unreadable(listing);
     const struct words lines = split(listing, '\n'),
                        exports = words_of(space->is_control ? "" : driver->exports);
-    *starts_threads = lists(listing, "pthread_create", 'U') || lists(listing, "thrd_create", 'U');
+    *threading =
+        strstr(listing, "GOMP_") || strstr(listing, "__kmpc_") ? OPENMP_THREADS : NO_THREADS;
+    if (lists(listing, "pthread_create", 'U') || lists(listing, "thrd_create", 'U'))
+        *threading = OWN_THREADS;
     for (size_t i = 0; i < exports.count; i++) {
         if (!lists(listing, exports.items[i], 'T'))
             return missing_export(space->lesson, exports.items[i]);

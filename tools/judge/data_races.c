@@ -89,8 +89,10 @@ bool has_no_data_race(struct trial *trial)
 {
     const struct fault before = trial->fault;
     const bool may_be_a_race = before.status == STATUS_WRONG || before.status == STATUS_CRASH;
-    if (!trial_has_threads(trial) || (is_fault(before) && !may_be_a_race) ||
-        before.witness == SEEN_BY_CHECKER)
+    const bool has_threads =
+        trial_has_threads(trial) &&
+        (trial->entries[0].fast.threading != NO_THREADS || trial->threaded.threading != NO_THREADS);
+    if (!has_threads || (is_fault(before) && !may_be_a_race) || before.witness == SEEN_BY_CHECKER)
         return !is_fault(before);
     const char *detail = trial->verdict.detail;
     const fk_case last_case = trial->last_case;

@@ -85,9 +85,10 @@ static fk_case shortened(const fk_problem *problem, const fk_case *c)
     bool fits = part.output_bytes <= c->output_bytes;
     for (int i = 0; i < FK_INPUTS; i++)
         fits = fits && part.input_bytes[i] <= c->input_bytes[i];
-    const bool same = memcmp(part.dims, c->dims, sizeof c->dims) == 0;
-    if (!fits || !(same || case_work(&part, unit) < case_work(c, unit)))
-        die("problems/%s: shorten has to lower flops or bytes with the dims, and may not raise "
+    const double work = case_work(&part, unit), whole = case_work(c, unit);
+    const bool same_dims = memcmp(part.dims, c->dims, sizeof c->dims) == 0;
+    if (!fits || !(same_dims ? work == whole : work < whole))
+        die("problems/%s: shorten has to lower dims and flops or bytes together, and may not raise "
             "input_bytes or output_bytes",
             problem->name);
     return part;
