@@ -21,7 +21,7 @@ enum {
     SPRINTERS = WIDE ? 8 : 7,       /* vectors in flight; with AVX2, their x and y just fit */
     REPLAYERS = WIDE ? 4 : 3,       /* the same for a replay, whose steps need more registers */
     ABREAST = WIDE ? SPRINTERS : 1, /* vectors for which there is a spare register each */
-    SHORT_BLOCK = 16,               /* the steps before a new group's first test */
+    SHORT_BLOCK = WIDE ? 12 : 16,   /* the steps before a new group's first test */
     LONG_BLOCK = 128,               /* the same where the last new group had no escape at all */
     GROWTH = WIDE ? 12 : 8,         /* a block grows by one step for this many steps of age */
     TILE = 32,      /* the side of a thread's task: a square's pixels are more alike than a row's */
