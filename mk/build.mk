@@ -44,8 +44,8 @@ $(OBJ)/settings: FORCE
 	@echo '$(SETTINGS)' >$@
 endif
 
-# One rule for every object. A part changes OWN_FLAGS for its own.
-COMPILE = mkdir -p $(@D) && $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(OWN_FLAGS) $(PROBLEM_FLAGS) -MMD -MP -c $< -o $@
+# One rule for every object. A part changes OWN_FLAGS for its own. CC_LAUNCHER may be ccache.
+COMPILE = mkdir -p $(@D) && $(CC_LAUNCHER) $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(OWN_FLAGS) $(PROBLEM_FLAGS) -MMD -MP -c $< -o $@
 LINK = mkdir -p $(@D) && $(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) -o $@
 # A file that holds a list of objects, and changes with it. What links them depends on it too, so that
 # it is linked again when one is taken away.

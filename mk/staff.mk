@@ -28,7 +28,6 @@ dist: kit ## pack the whole source, solutions included
 	@scripts/package dist
 
 test: ## run the kit's own tests; FULL=1 runs all, ONLY="unit policy" picks suites, SEED=S other cases
-	@$(BUILDER) tests
 	@tests/run $(ONLY)
 
 bench: ## time the solutions beside ISPC, OpenBLAS, OpenCV and cuBLAS, and the library beside Google Benchmark

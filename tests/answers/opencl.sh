@@ -17,7 +17,8 @@ answer no-wait wrong 'without waiting' 's/CL_TRUE/CL_FALSE/'
 answer double-argument crash 'argument 4' 's/\{sizeof x0, &x0\}/{sizeof(double), \&scene->x0}/'
 answer endless timeout 'never ends' 's/n < max_iter && //'
 answer drawn-on-host technique 'on the host' 's/^cl_int render_frame.*/cl_int render_frame(struct renderer *r, const fk_scene *s, uint32_t *counts) { (void)r; for (int i = 0; i < s->width * s->height; i++) { float cx = s->x0 + i % s->width * s->step, cy = s->y0 + i \/ s->width * s->step, x = 0, y = 0, t; uint32_t n = 0; for (; n < s->max_iter \&\& x * x + y * y <= 4; n++) t = x * x - y * y + cx, y = 2 * x * y + cy, x = t; counts[i] = n; } return 0; }\ncl_int unused(struct renderer *r, const fk_scene *scene, uint32_t *counts)/'
-answer idle-kernel slow '' 's/^    counts\[row \* width \+ col\] = n;/    for (int k = 0; k < 200 * (int)n; k++) x = x * 0.5f + y;\n    counts[row * width + col] = x == 12345.0f ? 0 : n;/'
+# A GPU needs much more padding than a CPU to miss its threshold.
+answer idle-kernel slow '' 's/^    counts\[row \* width \+ col\] = n;/#ifdef __x86_64__\n#define PADDING 10\n#else\n#define PADDING 200\n#endif\n    for (int k = 0; k < PADDING * (int)n; k++) x = x * 0.5f + y;\n    counts[row * width + col] = x == 12345.0f ? 0 : n;/'
 
 lesson 12
 answer lesson-11 slow '' '' 11

@@ -43,7 +43,7 @@ test_the_example_is_handed_out_and_graded() {
     mkdir student
     tar -xzf kit/build/flopkit-handout.tar.gz -C student
     cp kit/solutions/21-filter/filter.c student/flopkit/lessons/21-filter/
-    make -C student/flopkit lesson21 submit CFLAGS=-O0 FLAGS=--correctness-only
+    make -C student/flopkit lesson21 submit FLAGS=--correctness-only
     put student/flopkit/submission.tar.gz class/ann/submission.tar.gz
     put short/filter.c class/bob/filter.c
     "$flopkit" grade class --out grades --lessons 21 --correctness-only --solutions kit/solutions
@@ -84,7 +84,7 @@ edited() {
 # mistake_in FILE PATTERN SED_SCRIPT: either make or the judge says one line, which matches.
 mistake_in() {
     edited "$1" "$3"
-    WERROR='' make -s -j2 -C kit kit 2>/dev/null || : # an instructor builds without -Werror
+    make -s -j2 -C kit kit OWN_FLAGS=-Wno-error 2>/dev/null || : # an instructor builds without -Werror
     refuses "$2" "$flopkit" check 21 --from kit/solutions --keep kept
 }
 ini() { sometimes "lesson.ini: $1" lesson_mistake "$@"; }

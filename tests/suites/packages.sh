@@ -82,7 +82,7 @@ test_an_install_from_a_git_url_works_without_its_source() {
         datasets docs lessons lib mk problems scripts tools
     git --git-dir=origin.git --work-tree="$root" -c user.name=Test -c user.email=test@example.invalid commit -qm Flopkit
     git clone -q "file://$scratch/origin.git" clone
-    make -C clone install PREFIX="$scratch/from-git" CFLAGS=-O0
+    make -C clone install PREFIX="$scratch/from-git"
     rm -rf clone origin.git
     judges_and_profiles from-git
 }
@@ -132,7 +132,7 @@ test_a_students_day_in_the_handout() {
 test_a_corrected_handout_brings_starters_and_policy() {
     cd home/flopkit
     tar -xzf "$scratch/corrected.tgz" -C ..
-    as_student make CFLAGS=-O0 kit 2>said
+    as_student make kit 2>said
     grep 'Lesson 1 has a corrected starter. Your own files' said
     grep 'Lesson 4 has a corrected starter. You had not touched' said
     cmp "$right" lessons/01-scalar/scalar.c
@@ -167,7 +167,7 @@ test_a_read_only_checkout() {
     cp "$right" lessons/01-scalar/
     chmod -R a-w .
     trap 'chmod -R u+w .' EXIT
-    as_student make lesson1 CFLAGS=-O0 2>"$scratch/err" # as it was last built
+    as_student make lesson1 2>"$scratch/err"
     grep 'not stored' "$scratch/err"
 }
 
@@ -185,13 +185,13 @@ test_the_gradescope_zip() {
         == [["1", "passed", 10], ["32", "failed", 0]] and .leaderboard[0].order == "desc"' autograder/results/results.json
 }
 
-# build_with_nvcc SCRIPT: a quick build of the kit into cuda-kit/, with SCRIPT as the nvcc on PATH.
+# build_with_nvcc SCRIPT: a build of the kit into cuda-kit/, with SCRIPT as the nvcc on PATH.
 build_with_nvcc() {
     rm -rf cuda-kit
     mkdir -p wrapper/bin
     printf '#!/bin/sh\n%s\n' "$1" >wrapper/bin/nvcc
     chmod +x wrapper/bin/nvcc
-    PATH=$PWD/wrapper/bin:$PATH exits 0 make -s -j2 -C "$root" -f mk/build.mk BUILD="$PWD/cuda-kit" CFLAGS=-O0 WERROR=
+    PATH=$PWD/wrapper/bin:$PATH exits 0 make -s -j2 -C "$root" -f mk/build.mk BUILD="$PWD/cuda-kit"
 }
 
 a_broken_nvcc_costs_only_its_lesson() {
