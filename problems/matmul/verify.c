@@ -92,7 +92,8 @@ static const char *missing_terms(const struct product *x, const struct witnesses
 {
     if (all_are_partial_sums(x, wrong, 0, 0))
         return "Part of c is 0: it was cleared, and nothing was added to it. The sizes need not be "
-               "multiples of your tiles, so check the last rows and columns, and a small k.";
+               "multiples of your tiles, or of the number of threads, so check the last rows and "
+               "columns, and a small k.";
     for (size_t cut = 1; cut < x->k; cut++) {
         if (all_are_partial_sums(x, wrong, 0, cut))
             return fk_text("The sums stop after %zu of their %zu terms. k need not be a multiple "
@@ -136,16 +137,15 @@ static const char *cause_of(const fk_case *c, const struct witnesses *wrong)
     const struct product x = product_of(c);
     if (is_poison(&x.c[wrong->at[0]]) && wrong->at[0] == 0)
         return "c still holds the rubbish that it held before the call. Either nothing was "
-               "written, "
-               "or your code adds to c without first setting it to 0.";
+               "written, or your code adds to c without first setting it to 0.";
     if (is_poison(&x.c[wrong->at[0]]) && c->on_device)
         return "Part of c was not written. Check that the grid covers n columns in dimension 0 and "
-               "m "
-               "rows in dimension 1, rounded up to whole tiles of the kernel's size.";
+               "m rows in dimension 1, rounded up to whole tiles of the kernel's size.";
     if (is_poison(&x.c[wrong->at[0]]))
         return "Part of c still holds the rubbish that it held before the call: it was not "
                "written, or not cleared before it was added to. m and n need not be multiples of "
-               "your tiles, so the tiles at the right and bottom edges are smaller.";
+               "your tiles, so the tiles at the right and bottom edges are smaller. If you divide "
+               "the rows among threads yourself, some thread has to take the remainder.";
     if (c->dims[FRACTIONS] && isfinite(x.c[wrong->at[0]]))
         return "Whole numbers were multiplied rightly, and these fractions are not. Every value "
                "has to stay a float: not an integer, and not a shorter type.";

@@ -100,7 +100,8 @@ static double of_column_medians(float *w)
 
 #define NOT_SEPARABLE                                                                              \
     "Each pixel is the median of three medians, which is not always the median of all nine "       \
-    "values. The smallest and the largest of each three have to count too."
+    "values. The smallest and the largest of each three have to count too: take the "              \
+    "largest of the smallest values, and the smallest of the largest."
 
 static const struct mistake mistakes[] = {
     {fourth, "Each pixel is the fourth smallest of its nine. The median is the fifth, at index 4."},

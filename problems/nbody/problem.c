@@ -9,12 +9,13 @@ static void make_case(fk_case *c, int count, int steps, int spread)
         fk_text("%d bod%s%s", count, count == 1 ? "y" : "ies", spread > 1 ? " far apart" : "");
 }
 
-/* Among few bodies the error of one pull shows. Among distant ones, a cut-off does. */
+/* The first case fills whole vectors, so that a mistake in the formula shows apart from one in the
+ * tail. Among few bodies the error of one pull shows. Among distant ones, a cut-off does. */
 static bool small_case(fk_case *c)
 {
     static const struct {
         int count, steps, spread;
-    } cases[] = {{67, 2, 1}, {16, 2, 1},  {1, 2, 1},  {2, 24, 1},    {3, 8, 1},  {15, 8, 1},
+    } cases[] = {{16, 2, 1}, {67, 2, 1},  {1, 2, 1},  {2, 24, 1},    {3, 8, 1},  {15, 8, 1},
                  {17, 8, 1}, {33, 2, 30}, {64, 1, 1}, {35, 2, 1000}, {129, 1, 1}};
     if (c->index == (c->for_races ? 2 : (int)(sizeof cases / sizeof *cases)))
         return false;
@@ -85,6 +86,9 @@ static bool refuse(fk_case *c, const struct step *step)
                            : "The velocity is right. Each position has to gain dt times the new "
                              "velocity, not the old one, and only once.";
     c->cause_is_sure = c->cause != NULL;
+    if (!c->cause && c->kind == FK_SMALL && c->index == 1)
+        c->cause = "It was right on 16 bodies, which fill whole vectors. So look at the last "
+                   "vector: its spare lanes need a position that is set, and a mass of 0.";
     const float *got = in_velocity ? after->velocity : after->position;
     const struct expected right = in_velocity ? velocity : exact_position(before, velocity);
     int k = 0;

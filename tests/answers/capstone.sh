@@ -3,6 +3,8 @@
 
 lesson 38
 answer own-mass wrong 'goes by that of i' 's/fk_load\(sources.mass \+ j\)/(body->mass * __builtin_convertvector(-(fk_load(sources.mass + j) > 0), fk_floats))/'
+answer own-mass-in-padding wrong 'goes by that of i' 's/fk_load\(sources.mass \+ j\)/body->mass/'
+answer heavy-padding wrong 'a mass of 0' 's/j < count \? bodies\[j\] : .*/j < count ? bodies[j] : (struct body){.mass = 5};/'
 answer softening-squared wrong 'You add 0.0001' 's/SOFTENING 0.01f/SOFTENING 0.0001f/'
 starter=../lessons/38-nbody
 answer plain slow '' '1i // touched' "$starter"

@@ -61,6 +61,7 @@ lesson 9
 answer lesson-8 technique 'packed float' '' 8
 answer lesson-6 technique '1 thread' '' 6
 answer no-replay wrong '' 's/n\[k\] -= inside;//'
+answer long-block wrong 'BLOCK is even' 's/k < BLOCK; k/k <= BLOCK; k/' slow
 answer past-the-limit wrong 'past max_iter' 's/ - \(\(n\[k\] - max_iter\) & \(n\[k\] > max_iter\)\)//'
 answer off-by-one wrong 'off by one, too low' 's/get\(batch \+ N, k\) \+ 1;/get(batch + N, k);/'
 answer four-lanes slow '' 's/^(    for \(int row)/#pragma omp parallel for schedule(dynamic)\n\1/' 4

@@ -1,4 +1,5 @@
-/* An answer to lesson 9 with a knob for each way to be slow. tests/suites/advice.sh turns them. */
+/* An answer to lesson 9 with a knob for each way to be slow. tests/suites/experiments.sh turns
+ * them. */
 #include <flopkit/flopkit.h>
 #include <flopkit/simd.h>
 

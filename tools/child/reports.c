@@ -121,13 +121,13 @@ static struct fault explain_race(const struct session *session, const char *repo
                     "element has to belong to one thread. Does every thread run the whole loop, as "
                     "with `parallel` and no `for`, or do their parts overlap?",
                     places, space->lesson->text.output, session->doing)
-            : FAULT(
-                  STATUS_WRONG,
-                  "There is a data race%s: one thread writes a variable while another uses it, "
-                  "%s. The result may come out right by luck. If each thread needs its own, "
-                  "declare it inside the loop. If it is meant to be shared, it needs an atomic, a "
-                  "lock or a reduction.",
-                  places, session->doing);
+            : FAULT(STATUS_WRONG,
+                    "There is a data race%s: one thread writes a variable while another uses it, "
+                    "%s. The result may come out right by luck. If each thread needs its own, "
+                    "declare it inside the parallel loop or region. If it is meant to be shared, "
+                    "it needs an atomic, a "
+                    "lock or a reduction.",
+                    places, session->doing);
     fault.witness = on_output ? SEEN_RACE_ON_OUTPUT : SEEN_RACE;
     fault.log = printed_excerpt(session);
     return fault;

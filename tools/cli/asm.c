@@ -101,7 +101,7 @@ static void print_call(struct trial *trial, const struct inspection *call, int l
                                 number_text(count->compares / steps), text->flops_a_step / 2));
     print_fact("memory",
                format("%s loads and %s stores a step, of which %s are spills to or from the stack. "
-                      "None is needed",
+                      "The hot loop needs none",
                       number_text(count->loads / steps), number_text(count->stores / steps),
                       number_text(count->spills / steps)));
 }

@@ -139,7 +139,7 @@ static void print_chart(const json_t *rows, const char *first)
         const double ratio = number_at(row, "ratio");
         printf("%8s  ", text_at(row, "value"));
         if (isnan(ratio))
-            printf("%s: %.90s\n", text_at(row, "status"), one_line(text_at(row, "message")));
+            printf("%s: %s\n", text_at(row, "status"), one_line(text_at(row, "message")));
         else
             printf("%-*.*s %.2fx%s\n", CHART_COLUMNS, (int)lround(CHART_COLUMNS * ratio / most),
                    "########################################", ratio,

@@ -56,7 +56,7 @@ static struct fault compare_unoptimised(struct trial *trial)
                     STATUS_WRONG,
                     format("There is a data race: built without optimisation, your code gives "
                            "another %s from run to run, on %s. If each thread needs a variable of "
-                           "its own, declare it inside the loop.",
+                           "its own, declare it inside the parallel loop or region.",
                            trial->lesson->text.result, c->label),
                     .witness = SEEN_RACE};
         }

@@ -160,8 +160,9 @@ bool student_reject(struct trial *trial, fk_case *c)
                               : "");
     const char *finding = c->finding ? c->finding : format("The %s is wrong.", result);
     const char *where = strstr(finding, c->label) ? "" : format(" This was on %s.", c->label);
-    return trial_fault(trial, STATUS_WRONG, "%s%s%s%s%s", build, c->cause ? c->cause : "",
-                       c->cause ? " " : "", finding, where);
+    const char *advice = c->cause_is_sure ? "" : trial->last_variant->wrong_advice;
+    return trial_fault(trial, STATUS_WRONG, "%s%s%s%s%s%s%s", build, c->cause ? c->cause : "",
+                       c->cause ? " " : "", finding, where, *advice ? " " : "", advice);
 }
 
 bool student_solves(struct trial *trial, fk_case *c)

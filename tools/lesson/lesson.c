@@ -60,6 +60,7 @@ static const struct key variant_keys[] = {
     {FIELD(variant, ladder), .type = KEY_TEXT},
     {FIELD(variant, published), .type = KEY_TEXT},
     {FIELD(variant, role), KEY_CHOICE, .choices = "judged shown"},
+    {FIELD(variant, wrong_advice), .type = KEY_TEXT},
     {FIELD(variant, technique_advice), .type = KEY_TEXT},
     {FIELD(variant, speed_advice), .type = KEY_TEXT},
     {0},

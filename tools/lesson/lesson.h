@@ -30,7 +30,7 @@ enum cause {
 struct variant {
     const char *name, *needs, *cflags, *isa, *defines, *instructions;
     const char *baseline, *rival, *tiers, *ladder, *published;
-    const char *technique_advice, *speed_advice, *remedies[CAUSE_COUNT];
+    const char *wrong_advice, *technique_advice, *speed_advice, *remedies[CAUSE_COUNT];
     enum threads threads;
     enum clock_source clock;
     enum role role;
