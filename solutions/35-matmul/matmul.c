@@ -14,7 +14,7 @@ enum {
     VECTORS = 2,
     COLS = VECTORS * FK_LANES,
     DEPTH = 256,
-    WIDTH = 16 * COLS,
+    WIDTH = 512,
     LINE = 16, /* floats in a cache line */
     AHEAD = 8, /* rows of a panel that are asked for before they are needed */
 };
@@ -56,6 +56,13 @@ static void pack_strip(strip to, const float *a, size_t k, int rows, int depth)
     for (int p = 0; p < depth; p += FK_LANES)
         for (int row = 0; row < ROWS; row++)
             fk_store(&to[row][p], row < rows ? load_some(a + row * k + p, depth - p) : fk_splat(0));
+}
+
+/* Asks for one line of each row of a strip. */
+static void prefetch_lines(const float *a, size_t k)
+{
+    for (int row = 0; row < ROWS; row++)
+        __builtin_prefetch(a + row * k, 0, 2);
 }
 
 /* Multiplies a strip by a panel, and puts the product in a tile of c, or adds it to one. */
@@ -105,9 +112,13 @@ static void multiply_part(const float *a, const float *b, float *c, int height, 
         for (int top = 0; top < height; top += ROWS) {
             const int rows = smaller(ROWS, height - top);
             pack_strip(packed_a, a + top * k + first, k, rows, depth);
-            for (int left = 0; left < width; left += COLS)
+            for (int left = 0; left < width; left += COLS) {
+                const int p = left / COLS * LINE; /* the next strip arrives a little at a time */
+                if (p < depth && top + ROWS < height)
+                    prefetch_lines(a + (top + ROWS) * k + first + p, k);
                 multiply_tile(packed_a, packed_b[left / COLS], depth, c + top * n + left, n, rows,
                               smaller(COLS, width - left), first > 0);
+            }
         }
     }
 }
