@@ -1,11 +1,12 @@
 /* Each level of memory holds one piece of the work, and every value in it is used many times:
  *   the registers hold a tile of c, ROWS by COLS;
  *   the first-level cache holds a strip of a, ROWS by DEPTH;
- *   the second-level cache holds a block of b, DEPTH by WIDTH.
+ *   the outer caches hold a block of b, DEPTH by WIDTH.
  * The strip and the block are copies, filled up with zeros to whole tiles. So the innermost loop
  * reads memory in order, and never meets an edge. */
 #include <flopkit/lesson/matmul.h>
 #include <flopkit/simd.h>
+#include <math.h>
 #include <omp.h>
 #include <stddef.h>
 
@@ -14,8 +15,8 @@ enum {
     VECTORS = 2,
     COLS = VECTORS * FK_LANES,
     DEPTH = 256,
-    WIDTH = 512,
-    LINE = 16, /* floats in a cache line */
+    WIDTH = FK_LANES == 16 ? 512 : 1024, /* narrow vectors can be fed from the third level */
+    LINE = 16,                           /* floats in a cache line */
     AHEAD = 8, /* rows of a panel that are asked for before they are needed */
 };
 
@@ -113,7 +114,8 @@ static void multiply_part(const float *a, const float *b, float *c, int height, 
             const int rows = smaller(ROWS, height - top);
             pack_strip(packed_a, a + top * k + first, k, rows, depth);
             for (int left = 0; left < width; left += COLS) {
-                const int p = left / COLS * LINE; /* the next strip arrives a little at a time */
+                /* During the last tiles the next strip arrives, a line of each row at a time. */
+                const int p = (width - 1 - left) / COLS * LINE;
                 if (p < depth && top + ROWS < height)
                     prefetch_lines(a + (top + ROWS) * k + first + p, k);
                 multiply_tile(packed_a, packed_b[left / COLS], depth, c + top * n + left, n, rows,
@@ -124,11 +126,13 @@ static void multiply_part(const float *a, const float *b, float *c, int height, 
 }
 
 /* c is cut into bands of equal width, and those into strips. Each thread takes an equal run of the
- * strips, so it packs few blocks of b, and shares nothing that is written. */
+ * strips, so it shares nothing that is written. It packs least if its part is about square. */
 void matmul(const float *a, const float *b, float *c, int m, int n, int k)
 {
-    const int bands = (n + WIDTH - 1) / WIDTH, strips = (m + ROWS - 1) / ROWS;
-    const int width = ((n + bands - 1) / bands + COLS - 1) / COLS * COLS;
+    const int side = (int)fmin(WIDTH, COLS + sqrt((double)m * n / omp_get_max_threads()));
+    const int pieces = (n + side - 1) / side;
+    const int width = ((n + pieces - 1) / pieces + COLS - 1) / COLS * COLS;
+    const int bands = (n + width - 1) / width, strips = (m + ROWS - 1) / ROWS;
 #pragma omp parallel
     {
         const long all = (long)bands * strips, threads = omp_get_num_threads();
