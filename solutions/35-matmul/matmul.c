@@ -15,7 +15,7 @@ enum {
     VECTORS = 2,
     COLS = VECTORS * FK_LANES,
     DEPTH = 256,
-    WIDTH = FK_LANES == 16 ? 512 : 1024, /* narrow vectors can be fed from the third level */
+    WIDTH = 1024,
     LINE = 16,                           /* floats in a cache line */
     AHEAD = 8, /* rows of a panel that are asked for before they are needed */
 };
