@@ -16,7 +16,7 @@ enum {
     COLS = VECTORS * FK_LANES,
     DEPTH = 256,
     WIDTH = 1024,
-    LINE = 16,                           /* floats in a cache line */
+    LINE = 16, /* floats in a cache line */
     AHEAD = 8, /* rows of a panel that are asked for before they are needed */
 };
 
