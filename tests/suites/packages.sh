@@ -185,13 +185,13 @@ test_the_gradescope_zip() {
         == [["1", "passed", 10], ["32", "failed", 0]] and .leaderboard[0].order == "desc"' autograder/results/results.json
 }
 
-# build_with_nvcc SCRIPT: a build of the kit into cuda-kit/, with SCRIPT as the nvcc on PATH.
+# build_with_nvcc SCRIPT: a quick build of the kit into cuda-kit/, with SCRIPT as the nvcc on PATH.
 build_with_nvcc() {
     rm -rf cuda-kit
     mkdir -p wrapper/bin
     printf '#!/bin/sh\n%s\n' "$1" >wrapper/bin/nvcc
     chmod +x wrapper/bin/nvcc
-    PATH=$PWD/wrapper/bin:$PATH exits 0 make -s -j2 -C "$root" -f mk/build.mk BUILD="$PWD/cuda-kit"
+    PATH=$PWD/wrapper/bin:$PATH exits 0 make -s -j2 -C "$root" -f mk/build.mk BUILD="$PWD/cuda-kit" CFLAGS=-O0 WERROR=
 }
 
 a_broken_nvcc_costs_only_its_lesson() {
