@@ -96,10 +96,11 @@ START_TEST(stopwatch)
         for (size_t i = 0; i < COUNT_OF(plans); i++)
             expect_median(trial, &random, plans[i][0], plans[i][1]);
         expect_flops(trial, &random, 9, 1, "An iteration is 8 FLOPs, and giga is 1e9.");
-        expect_flops(trial, &random, 100000000, 1, "The sum of counts needs more than 32 bits.");
         expect_flops(trial, &random, 30, FK_MAX_ITER,
                      "A float holds 24 bits, so it drops small counts from a large sum: add them "
                      "in a uint64_t.");
+        /* This comes last, since a float's rounding can fail it too. */
+        expect_flops(trial, &random, 100000000, 1, "The sum of counts needs more than 32 bits.");
         must(student_close(trial));
     }
     check_passes(1, "The median and the FLOP count are right under a scripted clock.");
