@@ -145,6 +145,7 @@ check_all
     ini 'technique with no demand' 'checks has technique' '/^(threads|instructions)/d'
     ini 'impossible instructions' 'instructions asks' 's/^instructions.*/instructions = packed scalar/'
     ini 'a kernel clock on the CPU' 'clock is kernel' '$a clock = kernel'
+    ini 'coalescing on the CPU' 'coalesced needs' '$a coalesced = 0.5'
     ini 'only a shown build' 'role is shown' '$a role = shown'
     ini 'two C files' 'files takes at most one' 's/^files.*/& more.c/'
     ini 'a long line' 'at most 196 characters' "s/^title.*/& $(printf 'long %.0s' {1..50})/"

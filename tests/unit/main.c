@@ -17,6 +17,7 @@ int main(void)
     add_race_tests(tests);
     add_time_share_tests(tests);
     add_evidence_tests(tests);
+    add_warp_tests(tests);
     add_verdict_tests(tests);
     add_roofline_tests(tests);
     add_bench_tests(tests);

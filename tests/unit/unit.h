@@ -13,6 +13,7 @@ void add_bracket_tests(TCase *tests);
 void add_race_tests(TCase *tests);
 void add_time_share_tests(TCase *tests);
 void add_evidence_tests(TCase *tests);
+void add_warp_tests(TCase *tests);
 void add_verdict_tests(TCase *tests);
 void add_roofline_tests(TCase *tests);
 void add_bench_tests(TCase *tests);

@@ -80,6 +80,8 @@ static void check_variant(const struct lesson *lesson, const struct variant *var
         die("%s: rival and rival_threshold go together", lesson->ini);
     if (variant->values_each > 0 && (!device || variant->threshold > 0))
         die("%s: values_each is for a variant with a device and no threshold", lesson->ini);
+    if (variant->coalesced > 0 && (variant->values_each == 0 || !*lesson->driver.tracer))
+        die("%s: coalesced needs values_each, and the driver opencl-buffers", lesson->ini);
     if (!device && variant->clock == CLOCK_KERNEL)
         die("%s: clock is kernel, which needs a driver with a device", lesson->ini);
     if (!device && (has_word(variant->needs, "gpu") || has_word(variant->needs, "fp64")))

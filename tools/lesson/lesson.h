@@ -37,13 +37,14 @@ struct variant {
     double instruction_share, threshold, rival_threshold;
     double least_seconds; /* a timed call that is shorter gets a larger case */
     double values_each;   /* of the output, for each work-item; asked for in place of a speed */
+    double coalesced;     /* with that: the share of the bytes that a warp moves which it uses */
     double settings[FK_SETTINGS]; /* the problem's own keys */
 };
 
 /* How the student's program is built and run. */
 struct driver {
     const char *objects, *libs, *exports, *calls, *api, *probe, *package, *deps;
-    const char *compile, *translate, *checker, *environment, *small_environment;
+    const char *compile, *translate, *checker, *tracer, *environment, *small_environment;
     double sanitize;   /* not 0 if it gets a sanitized build although it has a device */
     int runs_cases;    /* 0 if its checks only call functions */
     int uploads;       /* the inputs go to the device before the clock starts */

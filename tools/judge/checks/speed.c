@@ -2,6 +2,7 @@
 
 #include "judge/advice.h"
 #include "judge/baseline.h"
+#include "judge/checks/gpu_fit.h"
 #include "judge/record.h"
 #include "judge/scaling.h"
 #include "judge/technique.h"
@@ -203,32 +204,12 @@ static bool has_no_idle_cycles(const struct timing *timing, const struct baselin
            needed > REACHABLE_SHARE * timing->peak_gflops;
 }
 
-/* On a CPU device, a kernel that is tuned for a GPU is often no faster than the plain one. So what
- * is judged there is how the kernel shares out the work. */
-static void expect_values_each(const struct entry *entry)
-{
-    const struct evidence *evidence = &entry->timing->evidence;
-    double work_items = 0;
-    for (int i = 0; i < evidence->device_count; i++)
-        work_items += evidence->devices[i].work_items / evidence->runs;
-    const double each = (double)entry->timing->last_case.output_bytes / sizeof(float) / work_items;
-    const double needed = entry->variant->values_each;
-    expect(each >= needed, STATUS_TECHNIQUE,
-           "The work is right, but the values of the output for each work-item come to %.3g, and "
-           "the lesson needs %g. %s",
-           each, needed, entry->variant->speed_advice);
-    check_passes(1,
-                 "Each work-item makes %.3g values, and the lesson needs %g. That is what this "
-                 "device can show: the speed that it gains is judged only on a GPU.",
-                 each, needed);
-}
-
 void expect_speed(void)
 {
     struct trial *trial = current_trial();
     const struct entry *entry = trial->entries;
     if (entry->variant->values_each > 0) {
-        expect_values_each(entry);
+        expect_gpu_fit();
         return;
     }
     const struct baseline *baseline = baseline_of(trial->lesson, entry->variant);
