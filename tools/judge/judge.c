@@ -10,7 +10,7 @@
  *     - technique: whether those samples show what the lesson teaches (technique.c), and whether a
  *       few special cases take the time that they should (probe_cases.c);
  *     - speed: whether the race reached the threshold (the library's race.c).
- *  5. This file runs what is only shown: the sweep, a standard case, a picture.
+ *  5. This file runs what is only shown: the sweep, and a standard case.
  *  6. control.c makes sure that a fault is the student's, and not the machine's.
  *  7. record.c writes all that was seen into the verdict, and this file adds up the points.
  *
@@ -74,17 +74,6 @@ static void run_shown_timings(struct trial *trial)
         if (entry->timing && *entry->variant->ladder &&
             !benchmark_entry(trial, entry, trial->options.benchmark))
             return;
-    }
-    trial->fault = before;
-}
-
-static void keep_portrait(struct trial *trial)
-{
-    const struct fault before = trial->fault;
-    fk_case *c = series_next(series_new(trial, trial->entries[0].variant, FK_NAMED, "portrait"));
-    if (c && student_start_small(trial, &trial->entries[0].fast, NULL) && student_run(trial, c)) {
-        c->output = trial->session->payload;
-        student_keep_picture(trial, c);
     }
     trial->fault = before;
 }
@@ -160,9 +149,8 @@ struct verdict judge_lesson(const struct lesson *lesson, struct trial_options op
     control_assign_blame(trial);
     if (trial->last_variant)
         keep_case(trial);
-    if (options.portrait && lesson->driver.runs_cases && trial->entries[0].timing &&
-        !is_broken(trial->fault.status))
-        keep_portrait(trial);
+    if (trial->has_portrait && is_broken(trial->fault.status))
+        json_object_del(trial->verdict.files, "picture");
     if (!options.sandbox)
         keep_program(trial);
 

@@ -97,7 +97,7 @@ struct trial {
     const char *unchecked;   /* why it ran without a sanitizer or checker, if it did */
     struct program threaded; /* the main variant under ThreadSanitizer, in a lesson with threads */
     const char *races_unchecked; /* why that could not be used, if it could not */
-    bool emulated;
+    bool emulated, has_portrait;
     double chain_gflops; /* for time limits; 0 until measured */
     struct fault fault;
     struct verdict verdict;

@@ -5,6 +5,33 @@
 #include "judge/probe_cases.h"
 #include "judge/student.h"
 
+/* The picture for the student is drawn by the program that is running already, since a device takes
+ * long to start. It is not judged: after a fault in it there is no picture, and nothing to close.
+ */
+static bool draw_portrait_and_close(struct trial *trial, const struct entry *entry)
+{
+    fk_case *c = trial->options.portrait && !json_object_get(trial->verdict.files, "picture")
+                     ? series_next(series_new(trial, entry->variant, FK_NAMED, "portrait"))
+                     : NULL;
+    if (!c)
+        return student_close(trial);
+    const char *detail = trial->verdict.detail;
+    const fk_case last_case = trial->last_case;
+    trial->session->plan.evidence = NULL;
+    const bool drawn = student_run(trial, c);
+    trial->last_case = last_case;
+    if (!drawn) {
+        session_end(&trial->session);
+        trial->fault = NO_FAULT;
+        trial->verdict.detail = detail;
+        return true;
+    }
+    c->output = trial->session->payload;
+    student_keep_picture(trial, c);
+    trial->has_portrait = true;
+    return student_close(trial);
+}
+
 void expect_right_results(void)
 {
     struct trial *trial = current_trial();
@@ -14,7 +41,7 @@ void expect_right_results(void)
          entry++)
         if (entry->variant->role == ROLE_JUDGED)
             right = student_solves_small_cases(trial, entry, &small) &&
-                    probe_cases_run(trial, entry) && student_close(trial);
+                    probe_cases_run(trial, entry) && draw_portrait_and_close(trial, entry);
     must(has_no_data_race(trial));
     for (int i = 0; i < trial->entry_count; i++) {
         must(measure_entry(trial, &trial->entries[i]));
