@@ -30,6 +30,19 @@ at_rate() { SCRIPTED_RATE=$1 "$flopkit" check "${@:2}" --seed "$seed" --json ver
 # says PATTERN [FILE]: wherever its lines break.
 says() { tr -s ' \n' ' ' <"${2:-said}" | grep -E -- "$1" >/dev/null; }
 
+test_the_picture_for_the_student_is_kept_and_not_judged() {
+    student portrait 1
+    at_rate 1 1 --correctness-only
+    holds '.status == "pass"'
+    od -An -tu4 --endian=big -j16 -N8 "$(jq -r .files.picture verdict.json)" | grep -E '1024 +768$'
+    local source
+    source=$(echo lessons/01-*/scalar.c)
+    sed -i 's/^void render/void honest/' "$source"
+    echo 'void render(const fk_scene *s, uint32_t *c) { if (s->width == 1024 && s->max_iter == 100) __builtin_trap(); honest(s, c); }' >>"$source"
+    at_rate 1 1 --correctness-only
+    holds '.status == "pass" and .files.picture == null'
+}
+
 test_a_prediction_stands_beside_the_check_that_followed_it() {
     student order 4
     make predict4 | grep 'no prediction yet'

@@ -11,6 +11,23 @@
 
 enum { SWEEP_ROUNDS = 2 };
 
+/* Builds with the same flags share a program, which is disassembled only once. */
+static struct disassembly code_of(const struct trial *trial, const struct program *program)
+{
+    for (const struct entry *entry = trial->entries; entry < trial->entries + trial->entry_count;
+         entry++)
+        if (entry->timing && entry->timing->evidence.code.count &&
+            equal(entry->fast.path, program->path))
+            return entry->timing->evidence.code;
+    struct launch launch = confined_launch(&trial->space);
+    launch.output_limit = 1 << 25;
+    words_add_all(&launch.command, format("%s -d --no-show-raw-insn", binutil("objdump")));
+    words_add(&launch.command, program->path);
+    struct process objdump;
+    process_run(&objdump, &launch, 30);
+    return disassembly_parse(objdump.output);
+}
+
 struct timing *timing_new(struct trial *trial, const struct program *program)
 {
     struct timing *timing = allocate(1, sizeof *timing);
@@ -19,13 +36,7 @@ struct timing *timing_new(struct trial *trial, const struct program *program)
     timing->seconds = timing->lane_use = timing->plain_rate = timing->peak_gflops = NAN;
     timing->ghz = timing->device_gbs = timing->speedup = timing->peak_fraction =
         timing->over_rival = NAN;
-    struct launch launch = confined_launch(&trial->space);
-    launch.output_limit = 1 << 25;
-    words_add_all(&launch.command, format("%s -d --no-show-raw-insn", binutil("objdump")));
-    words_add(&launch.command, program->path);
-    struct process objdump;
-    process_run(&objdump, &launch, 30);
-    timing->evidence.code = disassembly_parse(objdump.output);
+    timing->evidence.code = code_of(trial, program);
     return timing;
 }
 
