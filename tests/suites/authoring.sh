@@ -3,8 +3,15 @@
 . tests/harness.sh
 . "$root/tests/class.sh"
 
-# A copy of the source and its build, to which the guide's example is added. The guide gives each
-# file as a line with its path, and then a fenced block.
+# write_files_of GUIDE: a guide gives each file as a line with its path, and then a fenced block.
+write_files_of() {
+    # shellcheck disable=SC2016 # for awk
+    awk '/^`[a-z]*\/.*`:$/ { path = substr($0, 2, length($0) - 3); print path >"../written" }
+        /^```/ && path { inside = !inside; if (inside) system("mkdir -p $(dirname " path ")"); else path = ""; next }
+        inside { print >path }' "docs/$1"
+}
+
+# A copy of the source and its build, to which the guide's example is added.
 test_the_guides_example_builds() {
     mkdir kit
     cp -a "$root"/{Makefile,LICENSE,.gitattributes,.gitignore,.devcontainer,datasets,docs,lessons,lib,mk,problems,scripts,solutions,tools} kit/
@@ -12,10 +19,7 @@ test_the_guides_example_builds() {
     cp -a "$build"/{bin,lib,include,share,obj} kit/build/
     ln -sfn ../../../lessons kit/build/share/flopkit/lessons
     cd kit
-    # shellcheck disable=SC2016 # for awk
-    awk '/^`[a-z]*\/.*`:$/ { path = substr($0, 2, length($0) - 3); print path >"../written" }
-        /^```/ && path { inside = !inside; if (inside) system("mkdir -p $(dirname " path ")"); else path = ""; next }
-        inside { print >path }' docs/writing-lessons.md
+    write_files_of writing-lessons.md
     [ "$(grep '\.[ch]$' ../written | xargs cat | wc -l)" -lt 100 ]
     make stamp | grep -x 'stamped 21-filter'
     tar -cf ../example.tar lessons/21-filter problems/filter
@@ -48,6 +52,29 @@ test_the_example_is_handed_out_and_graded() {
     put short/filter.c class/bob/filter.c
     "$flopkit" grade class --out grades --lessons 21 --correctness-only --solutions kit/solutions
     [ "$(status_of grades ann 21) $(status_of grades bob 21)" = 'pass wrong' ]
+}
+
+the_example_for_a_gpu_is_judged() {
+    (cd kit && write_files_of writing-gpu-lessons.md)
+    cp kit/solutions/22-filter-gpu/* kit/lessons/22-filter-gpu/
+    local own=kit/problems/filter/opencl gpu=(check 22 --from kit/solutions --keep kept --device cpu)
+    make -s -j2 -C kit kit
+    "$flopkit" "${gpu[@]}" --json verdict.json
+    holds '.status == "pass" and (.message | test("makes 4 values.*100% of those that it writes"))'
+    sed -i 's/turn \* 64 + get_local_id(0)/turn + 4 * get_local_id(0)/' kit/solutions/22-filter-gpu/taps.cl
+    exits 1 "$flopkit" "${gpu[@]}" --json verdict.json
+    holds '.status == "technique" and (.message | test("25.0% in its writes at taps.cl:11"))'
+
+    # The author's mistakes are not scored against a student.
+    echo '[driver]' >"$own/opencl-buffers.ini"
+    make -s -j2 -C kit kit
+    refuses 'exports names filter, which the driver' "$flopkit" "${gpu[@]}"
+    sed -i '/fk_kernel_name/d' "$own/enqueue.c"
+    make -s -j2 -C kit kit
+    refuses 'problems/filter has to define fk_.*_name' "$flopkit" "${gpu[@]}"
+    rm -r "$own" kit/build/lib/flopkit/filter/enqueue.o
+    refuses 'needs enqueue.c, which problems/filter does not have' "$flopkit" "${gpu[@]}"
+    rm -r kit/{lessons,solutions}/22-filter-gpu
 }
 
 test_stamp_takes_only_what_is_named_and_no_answer() {
@@ -97,7 +124,7 @@ problem() { sometimes "problem: $1" mistake_in "problems/filter/$2" "problems/fi
 
 test_a_lesson_ini_as_people_type_it() {
     cp kit/lessons/21-filter/lesson.ini original.ini
-    { printf '\xef\xbb\xbf' && sed -E 's/^([a-z_]+) = /  \U\1\E=/; s/packed float/Packed, Float/; s/lesson]/Lesson]/; s/$/\r/' original.ini; } \
+    { printf '\xef\xbb\xbf' && sed -E 's/^([a-z_]+) = /  \U\1\E=/; s/packed float/Packed, Float/; s/lesson]/Lesson]/; s/=2$/& # why/; s/$/\r/' original.ini; } \
         >kit/lessons/21-filter/lesson.ini
     judge 21 kit/solutions
     holds '.status == "pass"'
@@ -122,6 +149,12 @@ test_lessons_of_the_first_release_work_unchanged() {
     holds '.status == "pass" and (.checks | map(.name)) == ["histogram", "races"]'
 }
 check_all
+if can_run 36; then
+    cp original.ini kit/lessons/21-filter/lesson.ini
+    check 'the example for a GPU' the_example_for_a_gpu_is_judged
+else
+    skip "the example for a GPU: this machine has no OpenCL"
+fi
 
 # shellcheck disable=SC2016 # $a is sed's
 {

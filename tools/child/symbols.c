@@ -2,6 +2,7 @@
 
 #include "child/confine.h"
 #include "child/toolchain.h"
+#include "common/kit.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -116,4 +117,34 @@ void symbols_check_exports(const struct workspace *space)
             die("problems/%s/problem.ini: exports has to name %s, which call.c calls", problem,
                 fields.items[0]);
     }
+}
+
+void symbols_check_driver(const struct workspace *space)
+{
+    const struct lesson *lesson = space->lesson;
+    const struct words objects = driver_objects(lesson), exports = words_of(lesson->driver.exports);
+    const char *all = "", *listing, *library, *problem = lesson->problem->name;
+    for (size_t i = 0; i < objects.count; i++) {
+        if (!*lesson->driver.objects || !list_symbols(space, objects.items[i], &listing))
+            return;
+        all = format("%s%s", all, listing);
+    }
+    if (!list_symbols(space, kit_path("lib/libflopkit.a"), &library))
+        return;
+    const char *defined = format("%s%s", all, library);
+    const struct words lines = split(all, '\n');
+    for (size_t i = 0; i < lines.count; i++) {
+        const struct words fields = words_of(lines.items[i]);
+        const char *name = fields.count >= 2 && equal(fields.items[1], "U") ? fields.items[0] : "";
+        bool found = !starts_with(name, "fk_") || starts_with(name, "fk_lesson_");
+        for (const char *type = "TRDBWV"; *type && !found; type++)
+            found = lists(defined, name, *type);
+        if (!found)
+            die("problems/%s has to define %s, for the driver of %s", problem, name, lesson->ini);
+    }
+    for (size_t i = 0; i < exports.count; i++)
+        if (!lists(all, exports.items[i], 'U') && !lists(all, exports.items[i], 'w'))
+            die("problems/%s: exports names %s, which the driver of %s never calls. Set it in the "
+                "driver's own .ini file",
+                problem, exports.items[i], lesson->ini);
 }

@@ -97,9 +97,15 @@ const char *toolchain_lacks(const struct lesson *lesson)
     if (step.count && !find_program(step.items[0]))
         return format("%s is not installed. %s", step.items[0], driver->package);
     const struct words objects = driver_objects(lesson);
-    for (size_t i = 0; i < objects.count; i++)
-        if (!is_file(objects.items[i]))
+    for (size_t i = 0; i < objects.count; i++) {
+        if (is_file(objects.items[i]))
+            continue;
+        /* The probe is built wherever the API is installed, and so are all the API's objects. */
+        if (*driver->probe && !is_file(kit_path(format("lib/flopkit/%s", driver->probe))))
             return format("The kit was built without this lesson's driver. %s", driver->package);
+        die("%s: its driver needs %s, which problems/%s does not have", lesson->ini,
+            replace_all(base_name(objects.items[i]), ".o", ".c"), lesson->problem->name);
+    }
     return NULL;
 }
 

@@ -122,7 +122,7 @@ static void use_checker(struct trial *trial)
     }
 }
 
-static bool build_entries(struct trial *trial)
+static bool build_entries(struct trial *trial, bool has_driver)
 {
     if (*emulator())
         trial->unchecked = "the sanitizers don't work under an emulator";
@@ -147,6 +147,8 @@ static bool build_entries(struct trial *trial)
 
     const struct build_result built = build_programs(&trial->space, programs, count);
     symbols_check_exports(&trial->space);
+    if (is_fault(built.fault) && has_driver)
+        symbols_check_driver(&trial->space);
     if (!trial_accept(trial, built.fault))
         return false;
     for (int i = 0; sanitized && !trial->unchecked && i < trial->entry_count; i++) {
@@ -163,7 +165,7 @@ static bool build_entries(struct trial *trial)
 bool trial_begin(struct trial *trial, const struct lesson *lesson, struct trial_options options)
 {
     const char *lack = trial_survey(trial, lesson, options);
-    if (!check_sources(trial, lack) || (trial->entry_count > 0 && !build_entries(trial)))
+    if (!check_sources(trial, lack) || (trial->entry_count > 0 && !build_entries(trial, !lack)))
         return false;
     return !lack || trial_fault(trial, STATUS_UNAVAILABLE, "%s", lack);
 }

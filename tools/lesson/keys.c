@@ -1,6 +1,7 @@
 #include "lesson/keys.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const struct key *key_named(const struct key *table, const char *name)
 {
@@ -44,8 +45,12 @@ static const char *words_in(const struct key *key, const struct ini_line *line)
     return joined;
 }
 
-void key_assign(void *record, const struct key *key, const struct ini_line *line)
+void key_assign(void *record, const struct key *key, const struct ini_line *whole)
 {
+    /* Only a text can hold a '#', so after any other value that starts a comment. */
+    struct ini_line bare = *whole, *line = &bare;
+    if (key->type != KEY_TEXT)
+        bare.value = trimmed(format("%.*s", (int)strcspn(whole->value, "#"), whole->value));
     void *field = (char *)record + key->offset;
     if (key->type == KEY_NUMBER)
         *(double *)field = number_in(key, line);

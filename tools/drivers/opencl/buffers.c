@@ -4,13 +4,28 @@
 #include "drivers/opencl/opencl_setup.h"
 #include "drivers/opencl/spy.h"
 
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 static fk_cl_job job;
 static struct device_case device;
 
+/* One work-group may loop over the whole case, so a traced run ends when its log is long enough. */
+static void limit_trace(void)
+{
+    const char *bytes = getenv("FLOPKIT_TRACE_BYTES");
+    if (!bytes)
+        return;
+    const rlim_t most = strtoul(bytes, NULL, 10);
+    signal(SIGXFSZ, _exit);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){most, most});
+}
+
 void fk_driver_open(const char *wish, struct reply *reply)
 {
+    limit_trace();
     fk_cl_device chosen;
     if (!fk_setup_device(wish, &chosen, reply))
         return;

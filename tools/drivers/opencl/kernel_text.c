@@ -12,8 +12,19 @@ static bool hides_double(void)
     return defines && strstr(defines, "NO_FP64");
 }
 
+/* A traced run has only the grid's first and last work-group, which lie in corners, where code
+ * often takes another path. With these numbers they do the work of two groups in the interior. */
+static const char INNER_GROUPS[] =
+    "size_t fk_group_id(uint d) { size_t n = get_num_groups(d);\n"
+    "    return (get_group_id(d) + n * (d == 0 ? 39 : 61) / 100) % n; }\n"
+    "size_t fk_global_id(uint d) {\n"
+    "    return get_global_offset(d) + fk_group_id(d) * get_local_size(d) + get_local_id(d); }\n"
+    "#define get_group_id fk_group_id\n#define get_global_id fk_global_id\n";
+
 static const char *preamble(void)
 {
+    if (getenv("FLOPKIT_TRACE_BYTES"))
+        return INNER_GROUPS;
     return hides_double() ? "#undef convert_double\n#undef convert_double2\n"
                             "#pragma GCC poison double double2 double3 double4 double8 double16 "
                             "convert_double convert_double2 __typeof__ __auto_type\n"

@@ -4,10 +4,12 @@
 #include "evidence/warps.h"
 #include "judge/student.h"
 
-enum { MOST_LOG_BYTES = 1 << 25 };
+#include <math.h>
+
+enum { LOG_BYTES = 12 << 20 }; /* about 40,000 accesses */
 
 /* Oclgrind lists only the accesses that miss their buffer. So the kernel gets a timed case whose
- * buffers have one byte each, and it lists all those of the first and the last work-group. Returns
+ * buffers have one byte each, and it lists all those of the two work-groups that it runs. Returns
  * the log, or NULL. */
 static const char *log_of_accesses(struct trial *trial, const struct entry *entry)
 {
@@ -18,13 +20,17 @@ static const char *log_of_accesses(struct trial *trial, const struct entry *entr
     c.output_bytes = 1;
     for (int i = 0; i < FK_INPUTS; i++)
         c.input_bytes[i] = c.input_bytes[i] > 0;
-    const struct session_plan plan = {traced, MAX_CASE_BYTES, .small = true, .device = "",
-                                      .cores = 1};
+    const struct session_plan plan = {
+        traced,        MAX_CASE_BYTES,
+        .small = true, .device = "",
+        .cores = 1,    .settings = words_of(format("FLOPKIT_TRACE_BYTES=%d", LOG_BYTES))};
     const bool ran = !is_fault(session_start(&trial->session, &trial->space, plan)) &&
                      !is_fault(session_run(trial->session, &c, trial->lesson->text.extra_seconds));
     session_end(&trial->session);
     const char *path = join_path(trial->space.folder, "accesses.log");
-    return ran && is_file(path) ? read_file(path, MOST_LOG_BYTES, NULL) : NULL;
+    size_t bytes = 0;
+    const char *log = is_file(path) ? read_file(path, LOG_BYTES + 1, &bytes) : NULL;
+    return ran || bytes == LOG_BYTES ? log : NULL;
 }
 
 /* Returns a sentence on what it found. */
@@ -33,26 +39,28 @@ static const char *expect_coalescing(struct trial *trial, const struct entry *en
     static const char *const kinds[ACCESS_KIND_COUNT] = {"reads", "writes"};
     const char *log = trial->unchecked ? NULL : log_of_accesses(trial, entry);
     const struct words *files = &trial->space.sources.names;
+    const char *faults = NULL;
     double shares[ACCESS_KIND_COUNT];
     for (enum access_kind kind = 0; kind < ACCESS_KIND_COUNT; kind++) {
         const struct coalescing found = coalescing_in(log ? log : "", kind);
-        expect(found.wanted_bytes > 0, STATUS_UNMEASURABLE,
+        expect(found.wanted_bytes > 0 || faults, STATUS_UNMEASURABLE,
                "The work is right, but Oclgrind could not list the kernel's %s, so it is unknown "
-               "whether they coalesce. Use the kit's buffers as they are, or judge it on a GPU.",
+               "whether they coalesce. Judge it on a GPU.",
                kinds[kind]);
-        shares[kind] = found.wanted_bytes < found.moved_bytes
-                           ? found.wanted_bytes / found.moved_bytes
-                           : 1; /* work-items that read one address share it */
-        expect(
-            shares[kind] >= entry->variant->coalesced, STATUS_TECHNIQUE,
-            "The work is right, but its %s%s don't coalesce: a warp would use %.1f%% of the bytes "
-            "that it moves, and the lesson needs %g%%. Work-items that are neighbours in "
-            "dimension 0 have to touch neighbouring addresses at the same time.",
-            kinds[kind],
-            found.worst_line ? format(" at %s:%d", files->items[files->count - 1], found.worst_line)
-                             : "",
-            100 * shares[kind], 100 * entry->variant->coalesced);
+        /* Work-items that read one address share it, and so may want more than is moved. */
+        shares[kind] = fmin(found.wanted_bytes / found.moved_bytes, 1);
+        if (shares[kind] >= entry->variant->coalesced)
+            continue;
+        const char *file = files->items[files->count - 1];
+        faults = format("%s%s%.1f%% in its %s%s", faults ? faults : "", faults ? ", and " : "",
+                        100 * shares[kind], kinds[kind],
+                        found.worst_line ? format(" at %s:%d", file, found.worst_line) : "");
     }
+    expect(!faults, STATUS_TECHNIQUE,
+           "The work is right, but it does not coalesce. Of the bytes that a warp moves it has to "
+           "use %g%%, and it would use %s. Work-items that are neighbours in dimension 0 have to "
+           "touch neighbouring addresses at the same time.",
+           100 * entry->variant->coalesced, faults);
     return format(
         " A warp would use %.0f%% of the bytes that it reads, and %.0f%% of those that it "
         "writes.",
@@ -68,7 +76,10 @@ void expect_gpu_fit(void)
     double work_items = 0;
     for (int i = 0; i < evidence->device_count; i++)
         work_items += evidence->devices[i].work_items / evidence->runs;
-    const double each = (double)entry->timing->last_case.output_bytes / sizeof(float) / work_items;
+    /* A grid that overhangs the output has a few work-items with nothing to do, so it is rounded.
+     */
+    const double values = (double)entry->timing->last_case.output_bytes / sizeof(float);
+    const double each = values < work_items ? values / work_items : round(values / work_items);
     const double needed = entry->variant->values_each;
     expect(each >= needed, STATUS_TECHNIQUE,
            "The work is right, but the values of the output for each work-item come to %.3g, and "
