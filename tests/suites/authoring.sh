@@ -61,6 +61,7 @@ the_example_for_a_gpu_is_judged() {
     make -s -j2 -C kit kit
     "$flopkit" "${gpu[@]}" --json verdict.json
     holds '.status == "pass" and (.message | test("makes 4 values.*100% of those that it writes"))'
+    sed -i 's/^files.*/files = taps.cl taps.c/' kit/lessons/22-filter-gpu/lesson.ini
     sed -i 's/turn \* 64 + get_local_id(0)/turn + 4 * get_local_id(0)/' kit/solutions/22-filter-gpu/taps.cl
     exits 1 "$flopkit" "${gpu[@]}" --json verdict.json
     holds '.status == "technique" and (.message | test("25.0% in its writes at taps.cl:11"))'
@@ -128,6 +129,12 @@ test_a_lesson_ini_as_people_type_it() {
         >kit/lessons/21-filter/lesson.ini
     judge 21 kit/solutions
     holds '.status == "pass"'
+}
+
+test_a_comment_in_a_list_ends_with_its_line() {
+    { cat original.ini && printf 'checks = result:5 # first\n    technique:5 # second\n'; } >kit/lessons/21-filter/lesson.ini
+    judge 21 kit/solutions
+    holds '(.checks | map(.name)) == ["result", "technique"]'
 }
 
 test_flags_that_do_not_compile_cost_the_student_nothing() {

@@ -43,7 +43,7 @@ static struct launch compiler_launch(const struct workspace *space, const struct
     return launch;
 }
 
-static const char *source_file(const struct workspace *space, bool in_c)
+const char *source_file(const struct workspace *space, bool in_c)
 {
     for (size_t i = 0; i < space->sources.names.count; i++)
         if (ends_with(space->sources.names.items[i], ".c") == in_c)

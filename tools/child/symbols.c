@@ -122,10 +122,12 @@ void symbols_check_exports(const struct workspace *space)
 void symbols_check_driver(const struct workspace *space)
 {
     const struct lesson *lesson = space->lesson;
+    if (!*lesson->driver.objects)
+        return;
     const struct words objects = driver_objects(lesson), exports = words_of(lesson->driver.exports);
     const char *all = "", *listing, *library, *problem = lesson->problem->name;
     for (size_t i = 0; i < objects.count; i++) {
-        if (!*lesson->driver.objects || !list_symbols(space, objects.items[i], &listing))
+        if (!list_symbols(space, objects.items[i], &listing))
             return;
         all = format("%s%s", all, listing);
     }

@@ -14,8 +14,8 @@ struct fault symbols_seal(const struct workspace *space, const char *object,
 /* Exits if the problem's call.c and its `exports` disagree, which no student could mend. */
 void symbols_check_exports(const struct workspace *space);
 
-/* The same for a driver with objects of its own, or if those need a part that nobody defines. It
- * takes longer, and so is for after a build that has failed. */
+/* For a driver with objects of its own: exits if they never call one of `exports`, or need an fk_
+ * name that the problem does not define. It takes longer, so call it only after a failed build. */
 void symbols_check_driver(const struct workspace *space);
 
 #endif

@@ -41,14 +41,18 @@ static int on_setting(void *context, const char *section, const char *name, cons
     const char *place = format("%s:%zu", file->path, reading->line), *key = lower_case(name);
     section = trimmed(section);
     struct ini_line *earlier = (struct ini_line *)ini_file_find(file, section, key);
-    if (earlier && reading->indented)
+    const char *bare = trimmed(format("%.*s", (int)strcspn(value, "#"), value));
+    if (earlier && reading->indented) {
         earlier->value = trimmed(format("%s %s", earlier->value, value));
-    else if (earlier)
+        earlier->bare = trimmed(format("%s %s", earlier->bare, bare));
+    } else if (earlier) {
         die("%s: %s is set twice in [%s]", place, key, section);
-    else if (file->count == MAX_INI_LINES)
+    } else if (file->count == MAX_INI_LINES) {
         die("%s: a file holds at most %d settings", place, MAX_INI_LINES);
-    else
-        file->lines[file->count++] = (struct ini_line){section, key, format("%s", value), place};
+    } else {
+        file->lines[file->count++] =
+            (struct ini_line){section, key, format("%s", value), place, bare};
+    }
     return true;
 }
 

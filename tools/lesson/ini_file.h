@@ -10,6 +10,7 @@ struct ini_line {
     const char *section, *key; /* the key is in lower case */
     const char *value;         /* with the indented lines that follow it */
     const char *place;         /* "FILE:LINE" */
+    const char *bare;          /* the value, less what follows a '#' in each of its lines */
 };
 
 struct ini_file {

@@ -1,7 +1,6 @@
 #include "lesson/keys.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 const struct key *key_named(const struct key *table, const char *name)
 {
@@ -20,10 +19,10 @@ void keys_clear(void *record, const struct key *table)
 static double number_in(const struct key *key, const struct ini_line *line)
 {
     char *rest;
-    const double number = strtod(line->value, &rest);
-    if (rest == line->value || *rest || !(number >= key->least && number <= key->most))
+    const double number = strtod(line->bare, &rest);
+    if (rest == line->bare || *rest || !(number >= key->least && number <= key->most))
         die("%s: %s takes one number from %.10g to %.10g, with a point for decimals, not '%s'",
-            line->place, key->name, key->least, key->most, line->value);
+            line->place, key->name, key->least, key->most, line->bare);
     return number;
 }
 
@@ -31,10 +30,10 @@ static double number_in(const struct key *key, const struct ini_line *line)
 static const char *words_in(const struct key *key, const struct ini_line *line)
 {
     const bool single = key->type != KEY_LIST;
-    const char *value = single || key->choices ? lower_case(line->value) : line->value;
+    const char *value = single || key->choices ? lower_case(line->bare) : line->bare;
     const struct words words = words_of(replace_all(value, ",", " "));
     if (single && words.count > 1)
-        die("%s: %s takes one word, not '%s'", line->place, key->name, line->value);
+        die("%s: %s takes one word, not '%s'", line->place, key->name, line->bare);
     const char *joined = "";
     for (size_t i = 0; i < words.count; i++) {
         if (key->choices && !has_word(key->choices, words.items[i]))
@@ -45,17 +44,13 @@ static const char *words_in(const struct key *key, const struct ini_line *line)
     return joined;
 }
 
-void key_assign(void *record, const struct key *key, const struct ini_line *whole)
+void key_assign(void *record, const struct key *key, const struct ini_line *line)
 {
-    /* Only a text can hold a '#', so after any other value that starts a comment. */
-    struct ini_line bare = *whole, *line = &bare;
-    if (key->type != KEY_TEXT)
-        bare.value = trimmed(format("%.*s", (int)strcspn(whole->value, "#"), whole->value));
     void *field = (char *)record + key->offset;
     if (key->type == KEY_NUMBER)
         *(double *)field = number_in(key, line);
     else if (key->type == KEY_CHOICE)
-        *(int *)field = *line->value ? word_index(key->choices, words_in(key, line)) : 0;
+        *(int *)field = *line->bare ? word_index(key->choices, words_in(key, line)) : 0;
     else
         *(const char **)field = key->type == KEY_TEXT ? line->value : words_in(key, line);
 }

@@ -1,5 +1,6 @@
 #include "judge/checks/gpu_fit.h"
 
+#include "child/build.h"
 #include "common/files.h"
 #include "evidence/warps.h"
 #include "judge/student.h"
@@ -38,8 +39,7 @@ static const char *expect_coalescing(struct trial *trial, const struct entry *en
 {
     static const char *const kinds[ACCESS_KIND_COUNT] = {"reads", "writes"};
     const char *log = trial->unchecked ? NULL : log_of_accesses(trial, entry);
-    const struct words *files = &trial->space.sources.names;
-    const char *faults = NULL;
+    const char *file = source_file(&trial->space, false), *faults = NULL;
     double shares[ACCESS_KIND_COUNT];
     for (enum access_kind kind = 0; kind < ACCESS_KIND_COUNT; kind++) {
         const struct coalescing found = coalescing_in(log ? log : "", kind);
@@ -51,7 +51,6 @@ static const char *expect_coalescing(struct trial *trial, const struct entry *en
         shares[kind] = fmin(found.wanted_bytes / found.moved_bytes, 1);
         if (shares[kind] >= entry->variant->coalesced)
             continue;
-        const char *file = files->items[files->count - 1];
         faults = format("%s%s%.1f%% in its %s%s", faults ? faults : "", faults ? ", and " : "",
                         100 * shares[kind], kinds[kind],
                         found.worst_line ? format(" at %s:%d", file, found.worst_line) : "");
@@ -76,8 +75,7 @@ void expect_gpu_fit(void)
     double work_items = 0;
     for (int i = 0; i < evidence->device_count; i++)
         work_items += evidence->devices[i].work_items / evidence->runs;
-    /* A grid that overhangs the output has a few work-items with nothing to do, so it is rounded.
-     */
+    /* The count is rounded, since a grid that overhangs the output has a few idle work-items. */
     const double values = (double)entry->timing->last_case.output_bytes / sizeof(float);
     const double each = values < work_items ? values / work_items : round(values / work_items);
     const double needed = entry->variant->values_each;
