@@ -28,7 +28,7 @@ $(call add_drivers,$(filter-out %/probe_listed.c %/time_share.c,$(call sources,t
 kit: $(PRIVATE)/thread_order.wrap $(PRIVATE)/task_spy.wrap
 $(call driver_objects,thread_order task_spy): OWN_FLAGS = -O2 -fno-sanitize=all
 $(foreach header,$(LESSON_HEADER_SOURCES),$(call install_as,$(header),$(BUILD)/include/flopkit/lesson/$(notdir $(header))))
-$(foreach data,$(call sources,tools/drivers/*.S tools/drivers/control/* tools/drivers/foreign/* tools/drivers/*.ini tools/drivers/*/*.ini), \
+$(foreach data,$(call sources,tools/drivers/*.S tools/drivers/control/* tools/drivers/foreign/* tools/drivers/lean/* tools/drivers/*.ini tools/drivers/*/*.ini), \
     $(call install_as,$(data),$(SHARE)/drivers/$(notdir $(data))))
 
 # The linker flags that send each watched call through an object's wrappers.

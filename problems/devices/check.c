@@ -5,6 +5,7 @@
 #include "common/kit.h"
 #include "devices/listing.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { NO_FALLBACK, NO_GPU, NO_FP64 }; /* as in flopkit/lesson/devices.h */
@@ -84,8 +85,7 @@ static void expect_described(const struct setting *setting, struct device_listin
     }
 }
 
-static void expect_choice(const struct setting *setting, const struct device_listing *listing,
-                          int need_fp64)
+static void expect_choice(const char *title, const struct device_listing *listing, int need_fp64)
 {
     static const char *const reasons[] = {"FALLBACK_NONE", "FALLBACK_NO_GPU", "FALLBACK_NO_FP64"};
     int best = -1, fallback = NO_GPU;
@@ -102,7 +102,7 @@ static void expect_choice(const struct setting *setting, const struct device_lis
     const int index = listing->choices[need_fp64].index;
     const bool listed = index >= 0 && index < listing->count;
     const char *where =
-        format("With %s and %s", setting->title, need_fp64 ? "fp64 needed" : "no need for fp64");
+        format("With %s and %s", title, need_fp64 ? "fp64 needed" : "no need for fp64");
     expect(best < 0 ? index == -1 : listed && scores[index] == scores[best], STATUS_WRONG,
            "%s, you chose %s, and should choose %s: the GPU with the most processing elements that "
            "meets the need, else the best other device.",
@@ -122,7 +122,7 @@ static void expect_setting(const struct setting *setting)
         !program_start((struct program_choice){.sanitized = true, .settings = settings}))
         program_start((struct program_choice){.settings = settings});
     struct device_listing *listing = program_payload();
-    const int rooms[] = {1, MOST_LISTED};
+    const int rooms[] = {1, 3, MOST_LISTED};
     for (size_t i = 0; i < COUNT_OF(rooms); i++) {
         const int count = setting->count < rooms[i] ? setting->count : rooms[i];
         program_call("list_devices", (double[]){rooms[i]}, 1);
@@ -135,8 +135,40 @@ static void expect_setting(const struct setting *setting)
                setting->title, rooms[i], listing->count, count);
     }
     expect_described(setting, listing);
-    expect_choice(setting, listing, false);
-    expect_choice(setting, listing, true);
+    expect_choice(setting->title, listing, false);
+    expect_choice(setting->title, listing, true);
+    program_close();
+}
+
+/* Gives choose_device every list of up to three devices, each a GPU or not, with fp64 or not, and
+ * large or small. */
+static void expect_choices_in_short_lists(void)
+{
+    enum { KINDS = 8, LONGEST = 3 };
+    if (!program_start((struct program_choice){.sanitized = true}))
+        program_start((struct program_choice){0});
+    struct device_listing *listing = program_payload();
+    for (int count = 1, lists = KINDS; count <= LONGEST; count++, lists *= KINDS) {
+        for (int list = 0; list < lists; list++) {
+            struct device_listing given = {.count = count};
+            const char *title = "the list";
+            for (int i = 0, kinds = list; i < count; i++, kinds /= KINDS) {
+                given.devices[i].gpu = kinds & 1;
+                given.devices[i].fp64 = kinds >> 1 & 1;
+                given.devices[i].compute_units = kinds & 4 ? 2 : 5;
+                given.devices[i].processing_elements = kinds & 4 ? 320 : 40;
+                snprintf(given.devices[i].name, sizeof given.devices[i].name, "device %d", i);
+                title = format("%s [%d: a %s %s fp64, %d processing elements]", title, i,
+                               kinds & 1 ? "GPU" : "CPU", kinds & 2 ? "with" : "without",
+                               given.devices[i].processing_elements);
+            }
+            *listing = given;
+            program_call("choose_device", NULL, 0);
+            memcpy(given.choices, listing->choices, sizeof given.choices);
+            expect_choice(title, &given, false);
+            expect_choice(title, &given, true);
+        }
+    }
     program_close();
 }
 
@@ -147,7 +179,7 @@ static int published_gpus(fk_random *random, struct fact *gpus)
     size_t i;
     int count = 0;
     json_array_foreach(rows, i, row) {
-        if (!equal(text_at(row, "kind"), "gpu") || count == MOST_LISTED / 2)
+        if (!equal(text_at(row, "kind"), "gpu") || count == MOST_ON_A_PLATFORM)
             continue;
         const int place = fk_random_int(random, 0, count);
         gpus[count++] = gpus[place];
@@ -190,13 +222,12 @@ START_TEST(devices)
         add(&settings[4], i == 0 ? "" : i == 2 ? "/" : ";", gpus[i]);
     add(&settings[4], "/", cpu);
     add(&settings[5], "", gpus[1]);
-    /* The limits: the eighth platform has eight devices, and the last of all is the one to choose.
-     */
-    for (int i = 0; i < 14; i++)
+    /* The limits: every platform is full, and the last device of all is the one to choose. */
+    for (int i = 0; i < MOST_LISTED - 1; i++)
         add(&settings[7],
-            i == 0  ? ""
-            : i < 8 ? "/"
-                    : ";",
+            i == 0                        ? ""
+            : i % MOST_ON_A_PLATFORM == 0 ? "/"
+                                          : ";",
             (struct fact){format("CPU %d", i + 1), false, true, i + 1, .lanes = 8});
     add(&settings[7], ";", (struct fact){"A new GPU", true, true, 40, .lanes = 0});
 
@@ -212,6 +243,7 @@ START_TEST(devices)
     const size_t count = COUNT_OF(settings) - (real->count == MAX_DEVICES);
     for (size_t i = 0; i < count; i++)
         expect_setting(&settings[i]);
+    expect_choices_in_short_lists();
     check_passes("Your list and your choices are right on %zu scripted machines and on this one, "
                  "which has %d device%s.",
                  COUNT_OF(settings) - 1, real->count, real->count == 1 ? "" : "s");

@@ -4,7 +4,11 @@
 
 #include <stdint.h>
 
-enum { MOST_LISTED = 16 };
+enum {
+    MOST_PLATFORMS = 8,
+    MOST_ON_A_PLATFORM = 8,
+    MOST_LISTED = MOST_PLATFORMS * MOST_ON_A_PLATFORM
+};
 
 /* The student's structures with fixed types, since the judge can't trust a bool to be 0 or 1. */
 struct device_listing {

@@ -5,8 +5,10 @@
 #include "mandelbrot/baselines.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { MOST_RUNS = 21, MOST_WARMUPS = 3, PIXELS = 5000, SPIN_STEPS = 1000 };
+enum { MOST_RUNS = 64, MOST_WARMUPS = 1000 }; /* as the lesson promises */
+enum { PIXELS = 5000, SPIN_STEPS = 1000 };
 
 static const char *stopwatch_mistake(double got, double *durations, int warmups, int runs)
 {
@@ -56,9 +58,10 @@ static double draw_durations(fk_random *random, int warmups, int runs, double *d
 
 static void expect_median(fk_random *random, int warmups, int runs)
 {
-    double script[2 + MOST_WARMUPS + MOST_RUNS] = {warmups, runs}, *durations = script + 2;
+    double durations[MOST_WARMUPS + MOST_RUNS];
     const double median = draw_durations(random, warmups, runs, durations);
-    const double *values = program_call("median_seconds", script, COUNT_OF(script)).values;
+    memcpy(program_payload(), durations, (size_t)(warmups + runs) * sizeof *durations);
+    const double *values = program_call("median_seconds", (double[]){warmups, runs}, 2).values;
     const double got = values[0], calls = values[1];
     expect(calls == warmups + runs, STATUS_WRONG,
            "With %d warm-ups and %d runs, median_seconds called work %g times instead of %d.",
@@ -85,7 +88,12 @@ static void expect_flops(fk_random *random, int pixels, int most, uint32_t ends,
 
 START_TEST(stopwatch)
 {
-    static const int plans[][2] = {{2, 7}, {3, MOST_RUNS}, {0, 1}, {1, 8}, {0, 2}, {2, 13}};
+    static const int plans[][2] = {{2, 7},         {3, 21},
+                                   {0, 1},         {1, 8},
+                                   {0, 2},         {2, 13},
+                                   {5, 1},         {7, 3},
+                                   {1, 4},         {0, MOST_RUNS - 1},
+                                   {0, MOST_RUNS}, {MOST_WARMUPS, MOST_RUNS}};
     fk_random random = check_random("stopwatch");
     for (int turn = 0; turn < 2; turn++) {
         if (!program_start((struct program_choice){.sanitized = turn == 0}))

@@ -157,6 +157,10 @@ static const char *pattern_cause(const struct findings *findings, const struct p
         return "Some pixels were not computed: they have their neighbours' count, as if an area "
                "had been filled in from its edges. The set has details that slip between any "
                "pixels, so each one has to be computed.";
+    if (pattern->like_corner == findings->wrong && !findings->marks[0] && findings->counts[0] == 1)
+        return suspicion("The wrong pixels all have the count 1, as the picture's corner has.",
+                         "an area is filled in because its corners or edges escape at once. The "
+                         "whole set can lie between them, so each pixel has to be computed.");
     if (pattern->far_past_limit)
         return suspicion(
             format("Some values are far above max_iter, such as %u, so they are no counts.",
@@ -177,10 +181,6 @@ static const char *pattern_cause(const struct findings *findings, const struct p
         findings->wrong > 8)
         return "Only the last rows are wrong: look at the rows that are left over after the last "
                "whole group.";
-    if (pattern->last_col < 16 && pattern->first_row > 0 && scene->width > 32 &&
-        findings->wrong > 8)
-        return "Only the first columns are wrong, and none in the first row: see whether the spare "
-               "lanes or threads of the row before store there.";
     if (pattern->at_limit == findings->wrong && pattern->least_true > scene->max_iter / 2)
         return "The loop stops early: pixels that escape shortly before max_iter are given "
                "max_iter.";
@@ -293,7 +293,15 @@ struct cause likely_cause(const struct findings *findings, const fk_scene *previ
     if (pattern.unwritten)
         return (struct cause){unwritten_cause(findings, &pattern), false};
     const char *exact = exact_cause(findings, &pattern, previous, on_device, later_frame);
-    return (struct cause){exact ? exact : pattern_cause(findings, &pattern), exact != NULL};
+    if (exact)
+        return (struct cause){exact, true};
+    /* This pattern is the same whether the stray stores always come last, or only sometimes. */
+    if (pattern.last_col < 16 && pattern.first_row > 0 && findings->scene->width > 32 &&
+        findings->wrong > 8)
+        return (struct cause){"Only the first columns are wrong, and none in the first row: see "
+                              "whether the spare lanes or threads of the row before store there.",
+                              true};
+    return (struct cause){pattern_cause(findings, &pattern), false};
 }
 
 bool write_diff(const char *path, const struct findings *findings)

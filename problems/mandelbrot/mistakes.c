@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { MOST_AMOUNTS = 12, MOST_MISTAKES = 400, SAMPLES = 300 };
-enum { MOST_ITER_FOR_PAIRS = 100, LEAST_WRONG = 8, LEAST_WRONG_FOR_PAIRS = 20 };
+enum { MOST_ITER_FOR_PAIRS = 100, LEAST_PIXELS = 64, LEAST_WRONG = 8, LEAST_WRONG_FOR_PAIRS = 20 };
 
 /* Rounding makes a few pixels differ even from the true model. */
 static const double MOST_MISFITS = 0.06;
@@ -282,15 +282,15 @@ const char *matching_mistakes(const struct findings *findings)
     struct search search = {findings, take_samples(findings),
                             allocate(fk_scene_pixels(findings->scene), sizeof *search.known), NULL};
     struct match one = {.misfit = MOST_MISFITS};
-    /* A few wrong pixels fit many a mistake by chance, and few mistakes spoil so few. */
+    /* A few wrong pixels, or a tiny picture, fit many a mistake by chance. */
+    const bool is_telling = findings->wrong >= LEAST_WRONG && findings->checked >= LEAST_PIXELS;
     for (int i = 0; i < count && one.misfit > 0; i++)
-        if (findings->wrong >= LEAST_WRONG ||
-            (list[i].way->part == TEST && list[i].flaw.way == STRICT))
+        if (is_telling || (list[i].way->part == TEST && list[i].flaw.way == STRICT))
             try_mistakes(&search, &one, &list[i], NULL);
 
     /* Among so many pairs one may fit by chance, so a pair has to fit far better. */
     struct match two = {.misfit = one.misfit / 3 - (one.first ? 0.005 : 0)};
-    const bool pairs = findings->wrong >= LEAST_WRONG_FOR_PAIRS &&
+    const bool pairs = is_telling && findings->wrong >= LEAST_WRONG_FOR_PAIRS &&
                        findings->scene->max_iter <= MOST_ITER_FOR_PAIRS;
     for (int i = 0; pairs && i < count && two.misfit > 0; i++)
         for (int k = 0; k < count && two.misfit > 0; k++)

@@ -58,6 +58,7 @@ struct pattern find_pattern(const struct findings *findings)
         pattern.far_past_limit += count > scene->max_iter + MOST_BLOCK;
         pattern.not_a_count += count == 0 || count == 1u << 31;
         pattern.like_neighbours += is_like_its_neighbours(findings, col, row);
+        pattern.like_corner += count == findings->counts[0];
         pattern.past_limit += count > scene->max_iter;
         pattern.at_limit += count == scene->max_iter;
         if (count > scene->max_iter + MOST_BLOCK || brackets++ >= MOST_BRACKETS)

@@ -13,6 +13,7 @@ struct pattern {
         far_past_limit; /* are max_iter, above it, and more than a block above */
     size_t too_high,
         overflowed;         /* are above their bracket; and have an orbit that soon overflows */
+    size_t like_corner;     /* have the count of the first pixel */
     size_t like_neighbours; /* have the count of the four beside them */
 
     int first_col, first_row, last_col, last_row; /* the box around them */

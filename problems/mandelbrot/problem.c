@@ -45,7 +45,18 @@ void make_scene_case(fk_case *c, const fk_scene *scenes, int frames, int bits)
         c->flops *= 10;
 }
 
-/* Lessons that draw several frames at a call get one to five, each a pixel further along. */
+/* Lessons that draw several frames at a call get one to five. A scene that is larger than all
+ * before it gets one, so that code which keeps a buffer for each frame has to grow the others
+ * later. */
+static int small_frames(const fk_case *c, const struct small_scene *scenes)
+{
+    bool grows = c->index > 0;
+    for (int i = 0; i < c->index; i++)
+        grows &= fk_scene_pixels(&scenes[i].scene) < fk_scene_pixels(&scenes[c->index].scene);
+    return c->settings[SET_FRAMES] > 1 && !grows ? 1 + (c->index + 2) % 5 : 1;
+}
+
+/* Each frame is a pixel further along. */
 static bool small_case(fk_case *c)
 {
     struct memory *memory = c->memory;
@@ -57,7 +68,7 @@ static bool small_case(fk_case *c)
         return false;
     const struct small_scene *small = &memory->small[c->index];
     const uint32_t most_iter = (uint32_t)c->settings[SET_MOST_ITER];
-    const int frames = c->settings[SET_FRAMES] > 1 ? 1 + (c->index + 2) % 5 : 1;
+    const int frames = small_frames(c, memory->small);
     fk_scene scenes[MAX_FRAMES];
     for (int i = 0; i < frames; i++) {
         scenes[i] = small->scene;

@@ -99,7 +99,7 @@ static void add_small(struct list *list, fk_random *random)
     scene.step /= 2;
     add(list, scene);
 
-    static const int sizes[][2] = {{1, 1},   {1, 67},  {2, 33},  {7, 5},    {4099, 2},
+    static const int sizes[][2] = {{1, 1},   {1, 67},  {2, 33},  {7, 5},    {4099, 2}, {2731, 3},
                                    {16, 16}, {64, 32}, {38, 61}, {3, 1031}, {131, 1}};
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         add(list, coast(random, sizes[i][0], sizes[i][1], low_limit(random)));

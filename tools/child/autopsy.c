@@ -21,6 +21,9 @@ static struct fault explain_timeout(struct session *session)
                             : "A loop probably never ends.";
     cause = format("%s %s", cause,
                    session->timeout_advice ? session->timeout_advice : lesson->text.timeout_advice);
+    if (session->asleep)
+        cause = "It was not running any more, but waiting. Is there a barrier that not every "
+                "thread reaches, or a lock that is taken twice or never released?";
     if (written > 1 << 20)
         cause = format("It printed %zu MB meanwhile: look for a loop that prints and never ends.",
                        written >> 20);

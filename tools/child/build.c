@@ -172,7 +172,7 @@ static void start_link(const struct workspace *space, struct job *job)
     process_start(&job->tool, &launch);
 }
 
-static void start_compiler(const struct workspace *space, struct job *job)
+static void start_compiler(const struct workspace *space, struct job *job, bool lean)
 {
     const char *name = source_file(space, true);
     if (!name)
@@ -180,6 +180,10 @@ static void start_compiler(const struct workspace *space, struct job *job)
     struct launch launch = compiler_launch(space, job);
     if (space->written_for)
         foreign_add_flags(space, &launch.command);
+    if (lean) { /* see tools/drivers/lean/immintrin.h */
+        words_add(&launch.command, "-isystem");
+        words_add(&launch.command, kit_path("share/flopkit/drivers"));
+    }
     words_add_all(&launch.command, format("-c %s -o %s.o", name, job->stem));
     process_start(&job->tool, &launch);
 }
@@ -210,6 +214,8 @@ static void plan_job(struct build *build, struct program *program)
     int number = 0;
     struct job *job = &build->jobs[build->job_count++];
     *job = (struct job){.program = program};
+    *program = (struct program){
+        .runner = program->runner, .watcher = program->watcher, .variant = program->variant};
     for (const struct job *other = build->jobs; other < job; other++) {
         if (other->program->watcher != program->watcher)
             continue;
@@ -251,10 +257,9 @@ static bool finish_all(struct build *build, bool (*finish)(struct build *, struc
     return true;
 }
 
-struct build_result build_programs(const struct workspace *space, struct program *const *programs,
-                                   int count)
+static struct build_result try_building(const struct workspace *space,
+                                        struct program *const *programs, int count, bool lean)
 {
-    queue_end_turn();
     struct build build = {.space = space, .log = ""};
     for (int i = 0; i < count; i++)
         plan_job(&build, programs[i]);
@@ -262,7 +267,7 @@ struct build_result build_programs(const struct workspace *space, struct program
     struct job *const end = build.jobs + build.job_count;
     for (struct job *job = build.jobs; job < end; job++)
         if (!job->twin)
-            start_compiler(space, job);
+            start_compiler(space, job, lean);
 
     const char *kernel = source_file(space, false);
     if ((!kernel || build_kernel(&build, kernel)) && finish_all(&build, finish_compiler))
@@ -278,4 +283,20 @@ struct build_result build_programs(const struct workspace *space, struct program
     }
     build.fault.log = build.log;
     return (struct build_result){build.fault, build.watched_fault};
+}
+
+static bool was_refused(struct fault fault)
+{
+    return fault.status == STATUS_BUILD_ERROR && fault.log && *fault.log;
+}
+
+struct build_result build_programs(const struct workspace *space, struct program *const *programs,
+                                   int count)
+{
+    queue_end_turn();
+    const bool lean = source_file(space, true) && !space->written_for;
+    const struct build_result built = try_building(space, programs, count, lean);
+    return lean && (was_refused(built.fault) || was_refused(built.watched_fault))
+               ? try_building(space, programs, count, false)
+               : built;
 }

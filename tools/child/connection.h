@@ -10,10 +10,12 @@
 
 struct session_plan {
     const struct program *program;
-    size_t payload_bytes;  /* pages that are never touched cost nothing */
-    bool small;            /* it will get small cases only */
-    enum filling filling;  /* what an output holds before a run */
-    double glance_seconds; /* if not 0, all the time that a case gets; it is not copied either */
+    size_t payload_bytes;    /* pages that are never touched cost nothing */
+    bool small;              /* it will get small cases only */
+    enum filling filling;    /* what an output holds before a run */
+    double glance_seconds;   /* if not 0, all the time that a case gets; it is not copied either */
+    double most_cpu_seconds; /* if not 0, a request is stopped once it has used this much */
+    int threads;             /* of OpenMP, if there are to be more than cores; or 0 */
     struct evidence *evidence; /* gathers what runs, unless NULL */
     struct words settings;     /* more NAME=VALUE for its environment */
     const char *device;        /* the one to ask its driver for */
@@ -46,6 +48,7 @@ struct session {
     double cpu_seconds;     /* of all its threads */
     double busiest_seconds; /* the CPU time of the thread that had the most */
     double kernel_seconds;
+    bool asleep;    /* it ran out of time, and none of its threads was running any more */
     bool suspended; /* the judge itself was stopped meanwhile */
     bool quiet;     /* nothing else kept it from a CPU */
 };

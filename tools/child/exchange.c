@@ -14,6 +14,8 @@ enum { UNSAMPLED_EVERY = 4 }; /* runs of a team, so that idle threads show as id
 static const double CPU_GAP = 0.001, DEVICE_GAP = 0.004, SHORTEST_GAP = 0.0002;
 
 static const double LONGEST_NAP = 0.05, STOP_SECONDS = 5, MOST_TIMES_LIMIT = 5;
+/* A thread that is ready to run gets a CPU in this time, even on a busy machine. */
+static const double ASLEEP_SECONDS = 0.5;
 
 #define END_STRING(array) ((array)[sizeof(array) - 1] = '\0')
 
@@ -91,12 +93,30 @@ static bool wants_samples(const struct session *session, const struct evidence *
     return evidence && evidence->code.count > 0 && !(team && evidence->runs % UNSAMPLED_EVERY == 1);
 }
 
+static double cpu_seconds_of(const struct session *session)
+{
+    struct thread_times times;
+    read_thread_times(session->process.pid, &times);
+    return times.total;
+}
+
+/* Whether the child, which is not stopped, neither uses a CPU nor waits for one. */
+static bool is_asleep(struct session *session)
+{
+    const pid_t pid = session->process.pid;
+    const double before = cpu_seconds_of(session) + read_waiting_time(pid);
+    return !process_poll(&session->process, session->channel, ASLEEP_SECONDS) &&
+           cpu_seconds_of(session) + read_waiting_time(pid) == before;
+}
+
 /* Runs the child until it has something to say, has died, or has had its time. It is sampled into
  * `samples`, unless that is NULL. */
 static bool await_reply(struct session *session, double limit, struct evidence *samples)
 {
     struct process *child = &session->process;
     const double waited_before = read_waiting_time(child->pid);
+    const double most_cpu = session->plan.most_cpu_seconds;
+    const double cpu_before = most_cpu > 0 ? cpu_seconds_of(session) : 0;
     const double start = fk_seconds();
     double paused = 0, next_look = 1, next_sample = start + sample_gap(session, samples);
     struct awake_clock awake = awake_start();
@@ -104,8 +124,14 @@ static bool await_reply(struct session *session, double limit, struct evidence *
     while (!process_poll(child, session->channel, fmin(next_sample - fk_seconds(), LONGEST_NAP)) &&
            !process_exited(child)) {
         const double elapsed = awake_seconds(&awake) - paused;
-        if (elapsed > limit && (elapsed > MOST_TIMES_LIMIT * limit ||
-                                elapsed - (read_waiting_time(child->pid) - waited_before) > limit))
+        if (elapsed > limit &&
+            (elapsed > MOST_TIMES_LIMIT * limit ||
+             elapsed - (read_waiting_time(child->pid) - waited_before) > limit)) {
+            session->asleep = session->plan.glance_seconds == 0 &&
+                              !lesson_has_device(session->space->lesson) && is_asleep(session);
+            return false;
+        }
+        if (most_cpu > 0 && cpu_seconds_of(session) - cpu_before > most_cpu)
             return false;
         /* A checker that has found one fault may take minutes to list the others. */
         if (elapsed > next_look) {

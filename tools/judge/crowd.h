@@ -5,8 +5,8 @@
 
 #include "judge/trial.h"
 
-/* The environment that gives the entry a crowd of threads. It is empty if it has no use for one. */
-struct words crowd_settings(const struct trial *trial, const struct entry *entry);
+/* How many threads a crowd has. It is 0 if the entry has no use for one. */
+int crowd_size(const struct trial *trial, const struct entry *entry);
 
 /* Adds to a fault's message that its run had a crowd, if it did. */
 struct fault crowd_mention(const struct trial *trial, const struct entry *entry,

@@ -262,6 +262,21 @@ static const char *steady_cause(const struct incident *incident, const fk_case *
                : NULL;
 }
 
+/* For a steady fault with more threads than cores. The problem's own hints are for other faults. */
+static const char *dependence_on_threads(const struct incident *incident, const fk_case *c)
+{
+    struct session_plan usual = incident->plan;
+    usual.threads = 0;
+    if (!incident->plan.threads || !is_right_when_fresh(incident, usual))
+        return NULL;
+    const struct trial *trial = incident->trial;
+    return sentences(
+        "The same case is right with fewer threads, so look at how the work is shared out: at the "
+        "remainder, at a thread whose share is empty, and at anything that has room for a fixed "
+        "number of threads.",
+        trial->lesson->problem->explain ? unwritten_text(trial, c) : c->cause);
+}
+
 static const char *cause_by_experiment(const struct incident *incident, const fk_case *c,
                                        struct again again)
 {
@@ -288,7 +303,8 @@ static const char *cause_by_experiment(const struct incident *incident, const fk
                        ? ", or threads or work-items write to the same place"
                        : ""),
             trial->lesson->problem->explain ? NULL : c->cause);
-    return steady_cause(incident, c);
+    const char *of_threads = dependence_on_threads(incident, c);
+    return of_threads ? of_threads : steady_cause(incident, c);
 }
 
 struct fault diagnose_wrong_output(struct trial *trial, fk_case *c, struct fault fault)

@@ -15,7 +15,7 @@ struct fault solve_round_sizes(struct trial *trial, const struct entry *entry, i
     /* A device may compile its kernel again for each new size, which would take seconds. */
     if (!trial->lesson->problem->domain || trial->on_device || trial->emulated)
         return NO_FAULT;
-    TRY(student_start_sanitized(trial, entry, (struct words){0}));
+    TRY(student_start_sanitized(trial, entry, 0));
     if (!trial->session)
         return NO_FAULT;
     struct series *series = series_new(trial, entry->variant, FK_LIMIT, "round sizes");
@@ -32,7 +32,7 @@ struct fault glance_at_limits(struct trial *trial, const struct entry *entry)
         return NO_FAULT;
     const struct session_plan plan = {&entry->checked, MAX_CASE_BYTES, .small = true,
                                       .glance_seconds = GLANCE_SECONDS,
-                                      .settings = crowd_settings(trial, entry)};
+                                      .threads = crowd_size(trial, entry)};
     struct series *series = series_new(trial, entry->variant, FK_LIMIT, "glances");
     session_end(&trial->session);
     /* Each size alone, and then all together. What lies between would show nothing new. */

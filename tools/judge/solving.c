@@ -81,13 +81,11 @@ struct fault student_start_small(struct trial *trial, struct session_plan plan)
     return unless_simulated(trial, program, fault);
 }
 
-struct fault student_start_sanitized(struct trial *trial, const struct entry *entry,
-                                     struct words settings)
+struct fault student_start_sanitized(struct trial *trial, const struct entry *entry, int threads)
 {
     const bool checked = entry->checked.path && !trial->unchecked;
     return student_start_small(
-        trial,
-        (struct session_plan){checked ? &entry->checked : &entry->fast, .settings = settings});
+        trial, (struct session_plan){checked ? &entry->checked : &entry->fast, .threads = threads});
 }
 
 struct fault student_first_failure(struct trial *trial, const struct program *program,

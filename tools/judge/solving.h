@@ -21,9 +21,8 @@ void student_keep_picture(struct trial *trial, const fk_case *c);
 struct fault student_solve_small_cases(struct trial *trial, struct entry *entry, int *count);
 
 /* Starts the entry's sanitized program for small cases, or its fast one where the sanitizers don't
- * work. `settings` are added to its environment. */
-struct fault student_start_sanitized(struct trial *trial, const struct entry *entry,
-                                     struct words settings);
+ * work. `threads` is as in struct session_plan. */
+struct fault student_start_sanitized(struct trial *trial, const struct entry *entry, int threads);
 
 /* Starts the program with `settings` in its environment, and verifies the series' cases up to the
  * first that fails. It looks for no cause. */

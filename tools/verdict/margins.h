@@ -96,7 +96,8 @@ static const double LEAST_SCALING_GAIN = 0.3;
  * that a single thread takes. Threads that share the work add next to nothing. */
 static const double REPEATED_SHARE = 0.6;
 /* Scalar code that does less than this many times the yardstick's work in a second of CPU time can
- * win a race on all cores only by sharing the work, so its scaling is not measured. */
+ * reach a threshold above that, in cores, only by sharing the work. So its scaling is not measured.
+ */
 static const double LIKE_THE_YARDSTICK = 1.15;
 /* The share of the peak that Mandelbrot code can reach with an escape test at every step. */
 static const double REACHABLE_SHARE = 0.25;

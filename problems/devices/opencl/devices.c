@@ -6,15 +6,20 @@
 #include <flopkit/lesson/devices.h>
 #include <string.h>
 
-/* The one value is the room that the student's list gets. */
-void fk_driver_call(const struct request *request, void *payload, struct reply *reply)
+static void choose(struct device_listing *listing, const struct device *devices)
 {
-    (void)reply;
+    for (int need_fp64 = 0; need_fp64 < 2; need_fp64++) {
+        const struct choice choice = choose_device(devices, listing->count, need_fp64);
+        listing->choices[need_fp64].index = choice.index;
+        listing->choices[need_fp64].fallback = (int32_t)choice.fallback;
+    }
+}
+
+static void list_and_choose(struct device_listing *listing, int room)
+{
     static const struct device untouched[MOST_LISTED];
     struct device devices[2 * MOST_LISTED];
     memset(devices, 0, sizeof devices);
-    const int room = (int)request->values[0];
-    struct device_listing *listing = payload;
     listing->count = list_devices(devices, room);
     listing->overran =
         memcmp((const char *)(devices + room), (const char *)untouched, sizeof untouched) != 0;
@@ -27,9 +32,28 @@ void fk_driver_call(const struct request *request, void *payload, struct reply *
         listing->devices[i].compute_units = devices[i].compute_units;
         listing->devices[i].processing_elements = devices[i].processing_elements;
     }
-    for (int need_fp64 = 0; need_fp64 < 2; need_fp64++) {
-        const struct choice choice = choose_device(devices, listing->count, need_fp64);
-        listing->choices[need_fp64].index = choice.index;
-        listing->choices[need_fp64].fallback = (int32_t)choice.fallback;
+    choose(listing, devices);
+}
+
+static void choose_from_listing(struct device_listing *listing)
+{
+    struct device devices[MOST_LISTED] = {0};
+    for (int i = 0; i < listing->count; i++) {
+        memcpy(devices[i].name, listing->devices[i].name, sizeof devices[i].name);
+        devices[i].gpu = listing->devices[i].gpu;
+        devices[i].fp64 = listing->devices[i].fp64;
+        devices[i].compute_units = listing->devices[i].compute_units;
+        devices[i].processing_elements = listing->devices[i].processing_elements;
     }
+    choose(listing, devices);
+}
+
+/* For list_devices, the one value is the room that the student's list gets. */
+void fk_driver_call(const struct request *request, void *payload, struct reply *reply)
+{
+    (void)reply;
+    if (strcmp(request->text, "list_devices") == 0)
+        list_and_choose(payload, (int)request->values[0]);
+    else
+        choose_from_listing(payload);
 }

@@ -163,7 +163,7 @@ static void add_device(struct platform *platform, char *text)
 
 static cl_int platform_ids(cl_uint room, cl_platform_id *to, cl_uint *count)
 {
-    char script[2048], *rest = script;
+    char script[4096], *rest = script;
     const char *setting = getenv("FLOPKIT_PLATFORMS");
     snprintf(script, sizeof script, "%s", setting ? setting : "");
     for (platform_count = 0; rest && platform_count < MOST; platform_count++) {

@@ -29,7 +29,7 @@ void fk_driver_call(const struct request *request, void *payload, struct reply *
 {
     const double *in = request->values;
     if (strcmp(request->text, "median_seconds") == 0) {
-        script.durations = in + 2;
+        script.durations = payload;
         script.length = (int)(in[0] + in[1]);
         script.calls = 0;
         script.time =
