@@ -15,7 +15,7 @@ enum { SIDE = 512, MOST_PIXELS = 1 << 26 };
  * for each core, so that waking the threads is a small part of its time. */
 enum { TIMED_PIXELS = 3 << 20, PIXELS_FOR_EACH_CORE = 1 << 23, LARGEST_SCALE = 8 };
 
-enum { SPREAD_EVENLY, OF_A_PICTURE, NEARLY_ALL_EQUAL };
+enum { SPREAD_EVENLY, OF_A_PICTURE, NEARLY_ALL_EQUAL, ALL_EQUAL };
 
 static const fk_domain domain = {
     {{"pixels", 0, MOST_PIXELS}},
@@ -28,18 +28,20 @@ static void sized_case(fk_case *c)
     c->input_bytes[0] = (size_t)c->dims[0];
     c->output_bytes = BINS * sizeof(uint32_t);
     c->bytes = c->dims[0];
-    c->label = fk_text("%d pixel%s", c->dims[0], c->dims[0] == 1 ? "" : "s");
+    c->label = fk_text("%d pixel%s%s", c->dims[0], c->dims[0] == 1 ? "" : "s",
+                       c->values == ALL_EQUAL ? " that are all equal" : "");
 }
 
 static bool small_case(fk_case *c)
 {
     static const struct {
         int pixels, values;
-    } cases[] = {{6000, SPREAD_EVENLY},  {5003, SPREAD_EVENLY},     {1, SPREAD_EVENLY},
-                 {0, SPREAD_EVENLY},     {2, SPREAD_EVENLY},        {255, SPREAD_EVENLY},
-                 {257, OF_A_PICTURE},    {4097, NEARLY_ALL_EQUAL},  {70001, OF_A_PICTURE},
-                 {65536, SPREAD_EVENLY}, {900001, NEARLY_ALL_EQUAL}};
-    enum { LARGE_ONES = 2 };
+    } cases[] = {{6000, SPREAD_EVENLY},    {5003, SPREAD_EVENLY},      {1, SPREAD_EVENLY},
+                 {0, SPREAD_EVENLY},       {2, SPREAD_EVENLY},         {255, SPREAD_EVENLY},
+                 {257, OF_A_PICTURE},      {4097, NEARLY_ALL_EQUAL},   {70001, OF_A_PICTURE},
+                 {65536, SPREAD_EVENLY},   {900001, NEARLY_ALL_EQUAL}, {65536, ALL_EQUAL},
+                 {TIMED_PIXELS, ALL_EQUAL}};
+    enum { LARGE_ONES = 4 };
     const int total = (int)(sizeof cases / sizeof *cases);
     if (c->index == (c->kind == FK_TINY || c->for_races ? total - LARGE_ONES : total))
         return false;
@@ -82,6 +84,10 @@ static void fill(fk_case *c)
 {
     uint8_t *counts = c->input[0];
     const size_t pixels = c->input_bytes[0], start = fk_random_bits(c->random) >> 32;
+    if (c->values == ALL_EQUAL) {
+        memset(counts, pixels < TIMED_PIXELS ? 0 : BINS - 1, pixels);
+        return;
+    }
     if (c->values == OF_A_PICTURE)
         repeat_picture(counts, pixels, start);
     else if (c->values == NEARLY_ALL_EQUAL)

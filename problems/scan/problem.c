@@ -1,8 +1,9 @@
 /* The running sums of an array of floats, in any order of additions.
  *
  * Most cases are whole numbers whose sizes add up to at most 2^24. Every partial sum is then exact
- * in float, so the result has to be exact. The others have a few fractions among zeros, and are
- * held to the error bound of the worst order. */
+ * in float, so the result has to be exact. That still holds if they are all scaled by a power of
+ * two. The others have a few fractions among zeros, and are held to the error bound of the worst
+ * order. */
 #include "scan/case.h"
 
 #include <float.h>
@@ -13,13 +14,15 @@ enum { EXACT_UP_TO = 1 << 24, LARGEST = 255, MOST_FRACTIONS = 100 };
 /* The timed arrays take 67 MB. Many cores would be through that too soon, so they get the limit. */
 enum { TIMED_COUNT = 1 << 23, MANY_CORES = 5 };
 
-enum { POSITIVE, FRACTIONS, EITHER_SIGN };
+enum { POSITIVE, FRACTIONS, HUGE_OR_TINY, EITHER_SIGN };
 
 static const fk_domain domain = {
     {{"count", 0, EXACT_UP_TO}},
     .values = {{"whole numbers with no sign", NULL},
                {"a few fractions among zeros",
                 "Does a value or a carry pass through an integer, or a type with fewer bits?"},
+               {"huge or tiny values", "Does a value or a carry pass through an integer, or does a "
+                                       "large number stand for something else?"},
                {"whole numbers of either sign",
                 "A sum may be 0 or negative, so neither can stand for \"not ready yet\"."}}};
 
@@ -40,13 +43,15 @@ static bool small_case(fk_case *c)
 {
     static const struct {
         int count, values, in_skipped, out_skipped;
-    } cases[] = {{6144, POSITIVE, 0, 0},    {4099, POSITIVE, 0, 0},      {1000, POSITIVE, 1, 3},
-                 {1, POSITIVE, 0, 0},       {0, POSITIVE, 0, 0},         {2, POSITIVE, 3, 0},
-                 {7, EITHER_SIGN, 0, 1},    {16, POSITIVE, 0, 0},        {17, POSITIVE, 2, 2},
-                 {63, EITHER_SIGN, 0, 0},   {65, POSITIVE, 5, 0},        {257, EITHER_SIGN, 0, 7},
-                 {5, FRACTIONS, 0, 0},      {99, FRACTIONS, 1, 0},       {70001, POSITIVE, 0, 0},
-                 {262144, FRACTIONS, 0, 0}, {1000003, EITHER_SIGN, 1, 2}};
-    enum { LARGE_ONES = 2 };
+    } cases[] = {
+        {6144, POSITIVE, 0, 0},       {4099, POSITIVE, 0, 0},       {1000, POSITIVE, 1, 3},
+        {1, POSITIVE, 0, 0},          {0, POSITIVE, 0, 0},          {2, POSITIVE, 3, 0},
+        {7, EITHER_SIGN, 0, 1},       {16, POSITIVE, 0, 0},         {17, POSITIVE, 2, 2},
+        {63, EITHER_SIGN, 0, 0},      {65, POSITIVE, 5, 0},         {257, EITHER_SIGN, 0, 7},
+        {5, FRACTIONS, 0, 0},         {99, FRACTIONS, 1, 0},        {70001, POSITIVE, 0, 0},
+        {200000, HUGE_OR_TINY, 0, 0}, {200001, HUGE_OR_TINY, 0, 0}, {262144, FRACTIONS, 0, 0},
+        {1000003, EITHER_SIGN, 1, 2}};
+    enum { LARGE_ONES = 4 };
     const int total = (int)(sizeof cases / sizeof *cases);
     if (c->index == (c->kind == FK_TINY || c->for_races ? total - LARGE_ONES : total))
         return false;
@@ -86,10 +91,12 @@ static void fill(fk_case *c)
     /* Each byte of chance chooses a value. Where there is room, none is 0. */
     const int largest = count > EXACT_UP_TO / LARGEST ? EXACT_UP_TO / count : LARGEST;
     const int least = largest > 1;
+    const int exponent = c->values != HUGE_OR_TINY ? 0 : count % 2 ? -100 : 100;
     float choices[256];
     for (int byte = 0; byte < 256; byte++) {
         const int size = least + byte * (largest + 1 - least) / 256;
-        choices[byte] = (float)(c->values == EITHER_SIGN && byte % 2 ? -size : size);
+        choices[byte] =
+            ldexpf((float)(c->values == EITHER_SIGN && byte % 2 ? -size : size), exponent);
     }
     uint64_t bits = 0;
     for (int i = 0; i < count; i++, bits >>= 8) {

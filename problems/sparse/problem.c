@@ -32,6 +32,7 @@ static const char *const SHAPE_NAMES[] = {
     [SHUFFLED_AND_LONG] = "a shuffled band with long rows",
     [BANDED_AND_LONG] = "a band with long rows",
     [ROUND_LENGTHS] = "a matrix with rows of round lengths, such as 1000 and 2048",
+    [SCRAMBLED] = "a matrix whose rows have their columns out of order, and some twice",
     [FROM_A_FILE] = "your matrix"};
 
 static void set_size(fk_case *c, int rows, int entries, int calls)
@@ -68,11 +69,13 @@ static bool small_case(fk_case *c)
                  {999, 6000, SHUFFLED, 1},
                  {500, 9001, SHUFFLED_AND_LONG, 3},
                  {3, 40001, GAPS, 2},
+                 {600, 9000, SCRAMBLED, 1},
+                 {90001, 200003, SCRAMBLED, 1},
                  {70001, 300007, SHUFFLED_AND_LONG, 2},
                  {140000, 100000, GAPS, 2},
                  {200, 500000, ROUND_LENGTHS, 1},
-                 {2500, MOST_ENTRIES, BANDED, 1}};
-    enum { LARGE_ONES = 4 };
+                 {1300, MOST_ENTRIES, BANDED, 1}};
+    enum { LARGE_ONES = 5 };
     const int total = (int)COUNT_OF(cases);
     if (c->index == (c->kind == FK_TINY || c->for_races ? total - LARGE_ONES : total))
         return false;

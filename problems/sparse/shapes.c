@@ -3,6 +3,7 @@
  *   had been listed in no order.
  *   A few long rows near the top take 40% of the entries, spread over all the columns.
  *   With gaps, most rows are empty, and one has 80% of the entries.
+ *   Scrambling repeats and swaps columns within each row, the long ones too, but for its two ends.
  *   With round lengths, rows are as long as the numbers at which code changes its method. */
 #include "sparse/shapes.h"
 
@@ -20,7 +21,7 @@ static int below(uint32_t bits, int limit)
 
 static bool has_long_rows(const fk_case *c)
 {
-    return c->values == SHUFFLED_AND_LONG || c->values == BANDED_AND_LONG;
+    return c->values == SHUFFLED_AND_LONG || c->values == BANDED_AND_LONG || c->values == SCRAMBLED;
 }
 
 /* Rows of 2^k - 1, 2^k and 2^k + 1 entries, and of 10^k, for as long as the entries last. The other
@@ -112,6 +113,19 @@ static int fill_columns(const fk_case *c, const int *starts, int *columns)
     return longest;
 }
 
+static void scramble(const fk_case *c, const int *starts, int *columns)
+{
+    for (int row = 0; row < c->dims[DIM_ROWS]; row++) {
+        const int first = starts[row] + 1, last = starts[row + 1] - 2;
+        for (int k = first; k < last; k++) {
+            const int other = fk_random_int(c->random, k, last), column = columns[other];
+            if (fk_random_int(c->random, 0, 7) > 0)
+                columns[other] = columns[k];
+            columns[k] = column;
+        }
+    }
+}
+
 /* Whole numbers from 1 to `largest`, or, if that is 0, fractions of either sign. */
 static void fill_floats(float *values, size_t count, int largest, fk_random *random)
 {
@@ -128,6 +142,8 @@ void fill_shape(fk_case *c)
 {
     (c->values == ROUND_LENGTHS ? fill_round_starts : fill_starts)(c, c->input[STARTS]);
     const int longest = fill_columns(c, c->input[STARTS], c->input[COLUMNS]);
+    if (c->values == SCRAMBLED)
+        scramble(c, c->input[STARTS], c->input[COLUMNS]);
     /* No row's sum passes 2^24, so a float holds every part of it exactly. */
     const int most_product = EXACT_UP_TO / longest;
     const int value = c->values == FRACTIONS ? 0 : (int)fmin(LARGEST, sqrt(most_product));

@@ -4,7 +4,7 @@
 
 #include "sparse/case.h"
 
-/* A case's `values`. The domain has all but the last three. */
+/* A case's `values`. The domain has all but the last four. */
 enum shape {
     BANDED,
     FRACTIONS,
@@ -13,6 +13,7 @@ enum shape {
     SHUFFLED_AND_LONG,
     BANDED_AND_LONG,
     ROUND_LENGTHS,
+    SCRAMBLED,
     FROM_A_FILE
 };
 

@@ -15,7 +15,7 @@ struct session_plan {
     enum filling filling;    /* what an output holds before a run */
     double glance_seconds;   /* if not 0, all the time that a case gets; it is not copied either */
     double most_cpu_seconds; /* if not 0, a request is stopped once it has used this much */
-    int threads;             /* of OpenMP, if there are to be more than cores; or 0 */
+    int threads;             /* of OpenMP, in place of the usual number; or 0 */
     struct evidence *evidence; /* gathers what runs, unless NULL */
     struct words settings;     /* more NAME=VALUE for its environment */
     const char *device;        /* the one to ask its driver for */

@@ -114,7 +114,11 @@ static struct fault sanitizer_finding(const struct session *session)
                      "and your tiles end, and the index.";
         return with_advice(FAULT(STATUS_CRASH, "Your code %s%s, %s.", findings[i].meaning,
                                  students_line(space, report), session->doing),
-                           advice ? advice : space->lesson->text.bounds_advice);
+                           advice ? advice
+                           : *space->lesson->text.bounds_advice
+                               ? format("Is that %s? %s", space->lesson->text.output,
+                                        space->lesson->text.bounds_advice)
+                               : "");
     }
     return NO_FAULT;
 }

@@ -65,9 +65,6 @@ static void set_environment(const struct session *session, struct launch *launch
         set_all(launch, words_of(format("OMP_NUM_THREADS=%d OMP_PROC_BIND=false OMP_TOOL=disabled "
                                         "KMP_FORCE_REDUCTION=critical",
                                         usable > 2 ? WATCHED_THREADS : 2)));
-    if (session->plan.threads)
-        set_all(launch, words_of(format("OMP_NUM_THREADS=%d OMP_PROC_BIND=false GOMP_SPINCOUNT=0",
-                                        session->plan.threads)));
     if (*variant->isa)
         launch_set(launch, format("FLOPKIT_ISA=%s", variant->isa));
     launch_set(launch, format("FLOPKIT_DEFINES=%s", variant->defines));
@@ -76,6 +73,9 @@ static void set_environment(const struct session *session, struct launch *launch
         set_all(launch, words_of(driver->small_environment));
     if (session->plan.filling == FILL_ZEROS) /* a device's buffers are filled only with this */
         launch_set(launch, "FLOPKIT_POISON=1");
+    if (session->plan.threads)
+        set_all(launch, words_of(format("OMP_NUM_THREADS=%d OMP_PROC_BIND=false GOMP_SPINCOUNT=0",
+                                        session->plan.threads)));
     set_all(launch, session->plan.settings);
 }
 

@@ -81,6 +81,17 @@ static void catch_up(bool with_descendants)
         put_off.count--;
 }
 
+/* ---- Shuffling GCC's tasks ---- */
+
+/* Of the tasks with a `depend`, a random half run as soon as their clauses allow. Such a task
+ * overtakes any earlier one that it should have waited for, but does not name. */
+static bool may_be_put_off(long if_clause, long flags)
+{
+    enum { HAS_DEPEND = 8 };
+    static _Thread_local fk_random random;
+    return (if_clause & 1) && !(runs_late && flags & HAS_DEPEND && fk_random_int(&random, 0, 1));
+}
+
 /* ---- Stand-ins ---- */
 
 /* What a thread returns to after a body. */
@@ -185,7 +196,8 @@ WAIT(GOMP_critical_name_start)
 WAIT(GOMP_ordered_start)
 TASK_LOOP(GOMP_taskloop)
 TASK_LOOP(GOMP_taskloop_ull)
-AROUND(GOMP_task, a0 = stand_in_for(a0, true), if (runs_at_once) real_GOMP_taskwait(ALL(PASSED)))
+AROUND(GOMP_task, a0 = stand_in_for(a0, true);
+       a5 = may_be_put_off(a5, a6), if (runs_at_once) real_GOMP_taskwait(ALL(PASSED)))
 
 WAIT_AFTER(__kmpc_fork_call, a2 = stand_in_for(a2, false))
 WAIT_AFTER(__kmpc_omp_taskwait, catch_up(false))

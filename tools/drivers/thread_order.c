@@ -30,7 +30,7 @@ static atomic_bool tasks_wait_for_tasks, tasks_reduce;
 static _Thread_local struct {
     uint64_t called_by_library; /* a bit for each open call, the innermost lowest */
     unsigned long reads;        /* since it was last handed work */
-    int atomic_reads;           /* the same */
+    int safe_reads;             /* the same */
     int making_task, ending_group;
 } thread;
 
@@ -76,6 +76,26 @@ static void stay_behind(bool is_first)
         syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = 2000000}, NULL);
 }
 
+__attribute__((weak)) int omp_get_num_threads(void), omp_get_level(void);
+
+/* After an atomic read, or a locked one, this waits a while for another thread to make one too.
+ * Both then act on an old value. Relaxed operations order nothing, so they hide no race from the
+ * sanitizer. */
+static void pause_between_steps(void)
+{
+    enum { MOST_READS = 8, MOST_NAPS_IN_A_ROW = 200, MOST_NAPS = 1000 };
+    static atomic_uint reads, naps;
+    if (thread.safe_reads == MOST_READS || !getenv(PAUSE_BETWEEN_STEPS) ||
+        (omp_get_num_threads && omp_get_level() > 0 && omp_get_num_threads() == 1))
+        return;
+    const unsigned own = atomic_fetch_add_explicit(&reads, 1, memory_order_relaxed) + 1;
+    const int patience = thread.safe_reads++ == 0 ? MOST_NAPS_IN_A_ROW : 2;
+    for (int i = 0; i < patience && atomic_load_explicit(&reads, memory_order_relaxed) == own &&
+                    atomic_fetch_add_explicit(&naps, 1, memory_order_relaxed) < MOST_NAPS;
+         i++)
+        syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = 200000}, NULL);
+}
+
 #define DEALT_LOOP(name)                                                                           \
     AROUND(name, nothing(), stay_behind(*(long *)a4 == (long)a0)) // NOLINT(*-int-to-ptr)
 #define TEAM(name) AROUND(name, release(&handed_out), acquire(&ended))
@@ -84,7 +104,7 @@ static void stay_behind(bool is_first)
 #define UNLOCK(name) AROUND(name, release(&locked), nothing())
 #define LOCK_AT(name, lock) AROUND(name, nothing(), acquire((void *)(lock))) // NOLINT(*-int-to-ptr)
 #define UNLOCK_AT(name, lock)                                                                      \
-    AROUND(name, release((void *)(lock)), nothing()) // NOLINT(*-int-to-ptr)
+    AROUND(name, release((void *)(lock)), pause_between_steps()) // NOLINT(*-int-to-ptr)
 #define FENCE(name) AROUND(name, fence(), (fence(), acquire(&ended)))
 /* The second barrier keeps a quick thread from releasing its next part's work to a slow one. */
 #define BARRIER(name, again) AROUND(name, release(&met), (leave_barrier(), again))
@@ -125,7 +145,7 @@ LOCK_AT(GOMP_critical_name_start, a0)
 LOCK(GOMP_atomic_start)
 LOCK(GOMP_ordered_start)
 LOCK(GOMP_doacross_wait)
-UNLOCK(GOMP_critical_end)
+UNLOCK_AT(GOMP_critical_end, &locked)
 UNLOCK_AT(GOMP_critical_name_end, a0)
 UNLOCK(GOMP_atomic_end)
 UNLOCK(GOMP_ordered_end)
@@ -189,7 +209,7 @@ HOOK(func_entry, const char *caller)
         if (tasks_wait_for_tasks || (tasks_reduce && thread.ending_group))
             acquire(&ended);
         stay_behind(thread.making_task);
-        thread.atomic_reads = 0;
+        thread.safe_reads = 0;
     }
     if (by_library && thread.reads > 1 << 12)
         thread.reads = 0;
@@ -222,30 +242,11 @@ HOOK(read4, void *address)
     real_read4(address);
 }
 
-__attribute__((weak)) int omp_get_num_threads(void), omp_get_level(void);
-
-/* Waits a while for another thread to make an atomic read too, so that both act on an old value.
- * Relaxed operations order nothing, so they hide no race from the sanitizer. */
-static void pause_after_atomic_read(void)
-{
-    enum { MOST_READS = 8, MOST_NAPS_IN_A_ROW = 200, MOST_NAPS = 1000 };
-    static atomic_uint reads, naps;
-    if (thread.atomic_reads == MOST_READS || !getenv(PAUSE_AFTER_ATOMIC_READS) ||
-        (omp_get_num_threads && omp_get_level() > 0 && omp_get_num_threads() == 1))
-        return;
-    const unsigned own = atomic_fetch_add_explicit(&reads, 1, memory_order_relaxed) + 1;
-    const int patience = thread.atomic_reads++ == 0 ? MOST_NAPS_IN_A_ROW : 2;
-    for (int i = 0; i < patience && atomic_load_explicit(&reads, memory_order_relaxed) == own &&
-                    atomic_fetch_add_explicit(&naps, 1, memory_order_relaxed) < MOST_NAPS;
-         i++)
-        syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = 200000}, NULL);
-}
-
 #define ATOMIC_READ(bits)                                                                          \
     WRAP(uint##bits##_t, __tsan_atomic##bits##_load, const void *address, int order)               \
     {                                                                                              \
         const uint##bits##_t value = real___tsan_atomic##bits##_load(address, order);              \
-        pause_after_atomic_read();                                                                 \
+        pause_between_steps();                                                                     \
         return value;                                                                              \
     }
 

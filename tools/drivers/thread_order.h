@@ -2,7 +2,8 @@
 #ifndef DRIVERS_THREAD_ORDER_H
 #define DRIVERS_THREAD_ORDER_H
 
-/* With this in the environment, a thread pauses after each of its first few atomic reads. */
-#define PAUSE_AFTER_ATOMIC_READS "FLOPKIT_PAUSE_AFTER_ATOMIC_READS"
+/* With this in the environment, a thread pauses after each of its first few atomic reads and
+ * releases of a lock. */
+#define PAUSE_BETWEEN_STEPS "FLOPKIT_PAUSE_BETWEEN_STEPS"
 
 #endif

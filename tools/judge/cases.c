@@ -93,8 +93,9 @@ static bool make_case(struct series *series, fk_case *c)
     case FK_NAMED:
         return problem->named_case && HOOK_SAYS(problem, named_case, c, series->name);
     case FK_LIMIT:
-        return series->round_sizes ? domain_round_case(problem, c, &series->round_tried)
-                                   : domain_limit_case(problem, c, c->index);
+        return series->listed_sizes
+                   ? domain_listed_case(problem, c, series->listed_sizes, &series->listed_tried)
+                   : domain_limit_case(problem, c, c->index);
     default:
         return make_small_case(series, c);
     }

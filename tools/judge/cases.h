@@ -16,8 +16,8 @@ struct series {
     int scale;        /* see fk_case */
     int part;
     bool for_races;
-    bool round_sizes; /* FK_LIMIT cases have round sizes, in place of the limits */
-    int round_tried;
+    const int *listed_sizes; /* that FK_LIMIT cases have in place of the limits; ends in 0 */
+    int listed_tried;
     int lanes;
     int units; /* that its cases are sized for */
     fk_random random;

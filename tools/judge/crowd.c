@@ -2,8 +2,7 @@
 
 #include "judge/solving.h"
 
-/* The lessons promise up to 64 threads. This is the nearest prime, so few sizes divide by it. */
-enum { CROWD = 61 };
+enum { MOST_PROMISED = 64, CROWD = 61 }; /* the nearest prime, so few sizes divide by it */
 enum { LEAST_CASES = 2 };
 
 static const double MOST_SECONDS = 0.25; /* of CPU time, after which no new small case starts */
@@ -19,24 +18,24 @@ int crowd_size(const struct trial *trial, const struct entry *entry)
                : 0;
 }
 
-struct fault crowd_mention(const struct trial *trial, const struct entry *entry, struct fault fault)
+struct fault crowd_mention(int threads, struct fault fault)
 {
-    if (is_fault(fault) && crowd_size(trial, entry))
+    if (is_fault(fault) && threads)
         fault.message = format(
-            "%s That run had %d threads, and your code has to be right with any number up to 64.",
-            trimmed(fault.message), CROWD);
+            "%s That run had %d thread%s, and your code has to be right with any number up to %d.",
+            trimmed(fault.message), threads, threads == 1 ? "" : "s", MOST_PROMISED);
     return fault;
 }
 
 /* Threads that all sleep are in a deadlock. Those that are still running may only be slow. */
-static struct fault solve_unless_spinning(struct trial *trial, const struct entry *entry,
-                                          fk_case *c)
+static struct fault solve_unless_spinning(struct trial *trial, fk_case *c)
 {
+    const int threads = trial->session->plan.threads;
     const struct fault fault = student_solve(trial, c);
     trial->slow_in_a_crowd |= fault.status == STATUS_TIMEOUT;
     return fault.status == STATUS_TIMEOUT && !trial->session->asleep
                ? NO_FAULT
-               : crowd_mention(trial, entry, fault);
+               : crowd_mention(threads, fault);
 }
 
 struct fault repeat_in_a_crowd(struct trial *trial, const struct entry *entry, fk_case *c)
@@ -48,28 +47,43 @@ struct fault repeat_in_a_crowd(struct trial *trial, const struct entry *entry, f
     crowded.threads = CROWD;
     crowded.most_cpu_seconds = 3 * trial->session->cpu_seconds + 2 * SPINNING_SECONDS;
     TRY(student_start(trial, crowded));
-    TRY(solve_unless_spinning(trial, entry, c));
+    TRY(solve_unless_spinning(trial, c));
     return student_start(trial, usual);
+}
+
+static struct fault solve_with_threads(struct trial *trial, const struct entry *entry, int threads,
+                                       struct series *series, int *count)
+{
+    TRY(student_start_sanitized(trial, entry, threads));
+    if (!trial->session)
+        return NO_FAULT;
+    trial->session->plan.most_cpu_seconds = SPINNING_SECONDS;
+    double seconds = 0;
+    for (fk_case *c;
+         (threads == 1 || !trial->slow_in_a_crowd) &&
+         (series->count < LEAST_CASES || seconds < MOST_SECONDS) && (c = series_next(series));
+         ++*count) {
+        TRY(solve_unless_spinning(trial, c));
+        seconds += trial->session->cpu_seconds;
+    }
+    session_end(&trial->session);
+    return NO_FAULT;
 }
 
 struct fault solve_in_a_crowd(struct trial *trial, const struct entry *entry, int *count)
 {
-    if (!crowd_size(trial, entry))
-        return NO_FAULT;
-    TRY(student_start_sanitized(trial, entry, CROWD));
-    if (!trial->session)
-        return NO_FAULT;
-    trial->session->plan.most_cpu_seconds = SPINNING_SECONDS;
-    struct series *series = series_new(trial, entry->variant, FK_SMALL, "crowd");
-    series->for_races = true;
-    double seconds = 0;
-    for (fk_case *c;
-         !trial->slow_in_a_crowd && (series->count < LEAST_CASES || seconds < MOST_SECONDS) &&
-         (c = series_next(series));
-         ++*count) {
-        TRY(solve_unless_spinning(trial, entry, c));
-        seconds += trial->session->cpu_seconds;
+    /* If 64 shares of such a size are rounded up, the last ones start beyond its end. Whatever the
+     * size below which the code keeps to one thread, one of these lies just above it. */
+    static const int uneven_sizes[] = {65,   129,  257,   513,   1025,  2049,
+                                       4097, 8193, 16385, 32769, 65537, 0};
+    static const int teams[] = {CROWD, MOST_PROMISED, 1};
+    for (size_t i = 0; i < COUNT_OF(teams) && crowd_size(trial, entry); i++) {
+        const bool uneven = teams[i] == MOST_PROMISED && trial->lesson->problem->domain;
+        struct series *series =
+            series_new(trial, entry->variant, uneven ? FK_LIMIT : FK_SMALL, "crowd");
+        series->listed_sizes = uneven_sizes;
+        series->for_races = !uneven;
+        TRY(solve_with_threads(trial, entry, teams[i], series, count));
     }
-    session_end(&trial->session);
     return NO_FAULT;
 }

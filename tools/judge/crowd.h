@@ -8,11 +8,11 @@
 /* How many threads a crowd has. It is 0 if the entry has no use for one. */
 int crowd_size(const struct trial *trial, const struct entry *entry);
 
-/* Adds to a fault's message that its run had a crowd, if it did. */
-struct fault crowd_mention(const struct trial *trial, const struct entry *entry,
-                           struct fault fault);
+/* Adds to a fault's message how many threads its run had, unless that is 0. */
+struct fault crowd_mention(int threads, struct fault fault);
 
-/* Runs small cases with a crowd, and verifies them. Adds how many there were to `*count`. */
+/* Runs small cases with a crowd, with the most threads that a lesson promises, and with one, and
+ * verifies them. Adds how many there were to `*count`. */
 struct fault solve_in_a_crowd(struct trial *trial, const struct entry *entry, int *count);
 
 /* Runs a large case again with a crowd, and verifies it. The trial's session then starts afresh. */

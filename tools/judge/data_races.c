@@ -38,38 +38,47 @@ static struct series *cases_for_races(struct trial *trial, const struct program 
     return series;
 }
 
-static bool reads_atomically(const struct program *program)
+static bool takes_safe_steps(const struct program *program)
 {
     return program_calls(
         program,
-        "__tsan_atomic8_load __tsan_atomic16_load __tsan_atomic32_load __tsan_atomic64_load");
+        "__tsan_atomic8_load __tsan_atomic16_load __tsan_atomic32_load __tsan_atomic64_load "
+        "GOMP_critical_end GOMP_critical_name_end __kmpc_end_critical omp_unset_lock");
 }
 
 /* A race may strike without a pause too, so one right run in a few will do. */
-static bool can_be_right(struct trial *trial, const struct program *program)
+static bool can_be_right(struct trial *trial, const struct program *program, const char *settings)
 {
     for (int i = 0; i < 2 * UNWATCHED_REPEATS; i++)
-        if (!is_fault(student_first_failure(trial, program, "", cases_for_races(trial, program))))
+        if (!is_fault(
+                student_first_failure(trial, program, settings, cases_for_races(trial, program))))
             return true;
     return false;
 }
 
-/* To the sanitizer, code whose accesses are all atomic has no race, even if it tests a value in one
- * step and changes it in another. That shows only in the result, once threads pause in between. */
-static struct fault look_between_atomics(struct trial *trial, const struct program *program)
+/* To the sanitizer, code whose accesses are all atomic or locked has no race, even if it tests a
+ * value in one step and changes it in another. That shows only in the result, once threads pause in
+ * between. */
+static struct fault look_between_steps(struct trial *trial, const struct program *program,
+                                       bool was_right)
 {
-    const struct fault paused = student_first_failure(trial, program, PAUSE_AFTER_ATOMIC_READS "=1",
+    const struct fault paused = student_first_failure(trial, program, PAUSE_BETWEEN_STEPS "=1",
                                                       cases_for_races(trial, program));
-    if ((paused.status != STATUS_WRONG && paused.status != STATUS_CRASH) || !paused.on_case ||
-        !can_be_right(trial, program))
+    if ((paused.status != STATUS_WRONG && paused.status != STATUS_CRASH) || !paused.on_case)
+        return NO_FAULT;
+    /* The pauses are to blame only if neither this build nor the number of threads is. */
+    if (!can_be_right(trial, program, "OMP_NUM_THREADS=1") ||
+        !(was_right || can_be_right(trial, &trial->entries[0].fast, "")))
         return NO_FAULT;
     const fk_case *c = paused.on_case;
     struct fault fault = {.status = STATUS_WRONG, .variant = paused.variant, .on_case = c};
     fault.witness = SEEN_DATA_RACE;
     fault.message =
-        format("There is a race between atomic operations: on %s, your code fails if threads pause "
-               "after each atomic read, and can be right if they don't. Another thread may change "
-               "a value between your read and your next step. Read and change it in one operation, "
+        format("There is a race between two steps that are each atomic or locked: on %s, your code "
+               "fails if threads pause "
+               "after such a step, and can be right if they don't. Another thread may change "
+               "a value between your read and your next step. Read and change it under one lock, "
+               "or in one operation, "
                "such as atomic_fetch_add or `omp atomic capture`, and go by what that returns. "
                "Repeat a compare-and-swap until it works.",
                c->label);
@@ -131,7 +140,7 @@ static struct fault compare_unoptimised(struct trial *trial)
 
 /* Returns only a data race. The sanitizer may have caused any other fault, so the other programs
  * decide on that. */
-static struct fault find_data_race(struct trial *trial)
+static struct fault find_data_race(struct trial *trial, bool was_right)
 {
     if (*emulator()) {
         trial->data_races_unchecked = "ThreadSanitizer does not work under an emulator";
@@ -141,7 +150,7 @@ static struct fault find_data_race(struct trial *trial)
         trial->threaded.path ? &trial->threaded : built_for(trial, WATCH_THREADS_OPTIMISED);
     const struct fault found = program->path ? run_watched(trial, program) : NO_FAULT;
     if (program->path && !is_fault(found))
-        return reads_atomically(program) ? look_between_atomics(trial, program) : NO_FAULT;
+        return takes_safe_steps(program) ? look_between_steps(trial, program, was_right) : NO_FAULT;
     session_end(&trial->session);
     const bool sanitizer_works = control_works(trial, WATCH_THREADS);
     if (sanitizer_works &&
@@ -235,7 +244,7 @@ struct fault look_for_data_race(struct trial *trial, struct fault so_far)
     const struct program *fast = &trial->entries[0].fast;
     struct fault fault = makes_tasks(fast) ? look_for_unwaited_task(trial) : NO_FAULT;
     if (!is_fault(fault)) {
-        const struct fault race = find_data_race(trial);
+        const struct fault race = find_data_race(trial, !is_fault(so_far));
         fault = is_fault(race) ? best_explanation(trial, race, so_far)
                                : allow_for_inscan(trial, so_far);
     }

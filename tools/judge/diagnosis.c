@@ -98,6 +98,13 @@ static struct fault second_look(const struct incident *incident)
 
 #define RIGHT_WHEN_FRESH "The same case is right as the first call of a new process, so "
 
+static const char *or_a_race(const struct incident *incident)
+{
+    return incident->plan.program->threading != NO_THREADS
+               ? "either threads race in a way that shows only now and then, or "
+               : "";
+}
+
 struct fault diagnose_run(struct trial *trial, const fk_case *c, struct fault fault)
 {
     if (fault.status != STATUS_CRASH && fault.witness != SEEN_BY_CHECKER)
@@ -131,12 +138,7 @@ struct fault diagnose_run(struct trial *trial, const fk_case *c, struct fault fa
             : "something is kept from an earlier call. A buffer that was sized for a smaller call "
               "has to grow, and one that was freed may not be used again.";
     /* A crash can't be tried again in the same process, so a rare race looks just the same. */
-    const bool may_race = incident.plan.program->threading != NO_THREADS;
-    return with_advice(
-        fault,
-        format(RIGHT_WHEN_FRESH "%s%s",
-               may_race ? "either threads race in a way that shows only now and then, or " : "",
-               kept));
+    return with_advice(fault, format(RIGHT_WHEN_FRESH "%s%s", or_a_race(&incident), kept));
 }
 
 /* How the same process fares on the case when it gets it again. */
@@ -262,7 +264,8 @@ static const char *steady_cause(const struct incident *incident, const fk_case *
                : NULL;
 }
 
-/* For a steady fault with more threads than cores. The problem's own hints are for other faults. */
+/* For a steady fault with an unusual number of threads. The problem's own hints are for other
+ * faults. */
 static const char *dependence_on_threads(const struct incident *incident, const fk_case *c)
 {
     struct session_plan usual = incident->plan;
@@ -271,7 +274,8 @@ static const char *dependence_on_threads(const struct incident *incident, const 
         return NULL;
     const struct trial *trial = incident->trial;
     return sentences(
-        "The same case is right with fewer threads, so look at how the work is shared out: at the "
+        "The same case is right with the usual number of threads, so look at how the work is "
+        "shared out: at the "
         "remainder, at a thread whose share is empty, and at anything that has room for a fixed "
         "number of threads.",
         trial->lesson->problem->explain ? unwritten_text(trial, c) : c->cause);
@@ -284,9 +288,10 @@ static const char *cause_by_experiment(const struct incident *incident, const fk
     if (again.always_wrong && incident->had_earlier_calls &&
         is_right_when_fresh(incident, incident->plan))
         return format(
-            RIGHT_WHEN_FRESH "something is left from an earlier call: a static variable "
+            RIGHT_WHEN_FRESH "%ssomething is left from an earlier call: a static variable "
                              "that is not reset, a buffer that was made for another size, "
                              "or memory that is read before it is set.%s%s",
+            again.differs ? or_a_race(incident) : "",
             c->cause_is_sure ? " This is what it does: " : "", c->cause_is_sure ? c->cause : "");
     if (c->cause_is_sure)
         return c->cause;

@@ -15,7 +15,7 @@ static const double USUAL_MOST_BYTES = 70e6;  /* over 2^24 values, which a float
 static const double MOST_BYTES_IN_ALL = 200e6;
 /* Drawn cases also run under the sanitizers, in code that may be slow. */
 static const struct budget DRAWN = {3e5, 1e7};
-static const struct budget ROUND = {1e5, 2e6}; /* there are many of these */
+static const struct budget LISTED = {3e5, 2e6}; /* there are many of these */
 /* The largest size in the first drawn case of each pair. */
 enum { SMALL_DRAW = 150 };
 /* Beside a size at its limit, the others are large enough for a vector's loop and its tail. */
@@ -216,21 +216,19 @@ static bool make_one_past_a_power(const fk_problem *problem, fk_case *c, int lar
     return true;
 }
 
-bool domain_round_case(const fk_problem *problem, fk_case *c, int *tried)
+bool domain_listed_case(const fk_problem *problem, fk_case *c, const int *sizes, int *tried)
 {
-    static const int round_sizes[] = {127,  128,  255,  256,  511,  512,  1000, 1023,
-                                      1024, 2000, 2047, 2048, 4095, 4096, 8192};
     const fk_domain *domain = problem->domain;
     const int count = domain_size_count(domain);
     const fk_case blank = *c;
-    while (*tried < count * (int)COUNT_OF(round_sizes)) {
-        const int which = *tried % count, size = round_sizes[*tried / count];
+    while (sizes[*tried / count]) {
+        const int which = *tried % count, size = sizes[*tried / count];
         ++*tried;
         if (size < domain->sizes[which].least || size >= domain->sizes[which].most)
             continue;
         struct fitting fitting = {
             .shrinking = ~(1u << which),
-            .budget = {ROUND.bytes, fmin(ROUND.flops, whole_budget(domain).flops / 300)}};
+            .budget = {LISTED.bytes, fmin(LISTED.flops, whole_budget(domain).flops / 300)}};
         for (int i = 0; i < count; i++)
             fitting.wanted[i] = i == which ? size : LEAST_BESIDE;
         *c = blank;

@@ -24,10 +24,9 @@ void domain_sized_case(const fk_problem *problem, fk_case *c, const int *sizes, 
 /* Case number `index` of those whose sizes are drawn from the seed: a small one and a larger one
  * for each kind of value. Returns false when there are no more. */
 bool domain_drawn_case(const fk_problem *problem, fk_case *c, int index);
-/* The next case in which one size is a round number, or one less, and the others are small. Code
- * with an array of a fixed size, and another path for larger inputs, breaks just there. `*tried`
- * starts at 0, and keeps the place. Returns false when there are no more. */
-bool domain_round_case(const fk_problem *problem, fk_case *c, int *tried);
+/* The next case in which one size is from the list, which ends in 0, and the others are small.
+ * `*tried` starts at 0, and keeps the place. Returns false when there are no more. */
+bool domain_listed_case(const fk_problem *problem, fk_case *c, const int *sizes, int *tried);
 /* Case number `index` at the limits. There is one for each set of sizes, in which those are as
  * large as they can be together, and the others small. Then come each size at one more than a power
  * of two, and a few that are just larger than the timed case. Returns false when there are no more.

@@ -12,6 +12,9 @@ static const double MOST_EMULATED_BYTES = 4e6;
 
 struct fault solve_round_sizes(struct trial *trial, const struct entry *entry, int *count)
 {
+    /* Code with an array of a fixed size, and another path for larger inputs, breaks just here. */
+    static const int round_sizes[] = {127,  128,  255,  256,  511,  512,  1000, 1023,
+                                      1024, 2000, 2047, 2048, 4095, 4096, 8192, 0};
     /* A device may compile its kernel again for each new size, which would take seconds. */
     if (!trial->lesson->problem->domain || trial->on_device || trial->emulated)
         return NO_FAULT;
@@ -19,7 +22,7 @@ struct fault solve_round_sizes(struct trial *trial, const struct entry *entry, i
     if (!trial->session)
         return NO_FAULT;
     struct series *series = series_new(trial, entry->variant, FK_LIMIT, "round sizes");
-    series->round_sizes = true;
+    series->listed_sizes = round_sizes;
     for (fk_case *c; (c = series_next(series)); ++*count)
         TRY(student_solve(trial, c));
     return student_close(trial);
@@ -46,7 +49,7 @@ struct fault glance_at_limits(struct trial *trial, const struct entry *entry)
             break;
         const struct fault fault = student_run(trial, c);
         if (fault.witness == SEEN_BY_SANITIZER)
-            return crowd_mention(trial, entry, diagnose_run(trial, c, fault));
+            return crowd_mention(plan.threads, diagnose_run(trial, c, fault));
         if (is_fault(fault))
             session_end(&trial->session);
     }

@@ -58,7 +58,8 @@ struct fault look_for_unwaited_task(struct trial *trial)
         "There is a data race: a task is not waited for. On one thread the %s is right if each "
         "task runs as soon as it is made. If each runs as late as OpenMP allows, your code %s on "
         "%s. Put a `taskwait` before the code that uses a task's result, or changes what the task "
-        "uses. It waits only for the present task's own children, so each level needs one.",
+        "uses. It waits only for the present task's own children, so each level needs one. Where "
+        "`depend` orders tasks, each has to name all that it uses.",
         trial->lesson->text.result, late.status == STATUS_CRASH ? "crashes" : "is wrong",
         late.on_case->label);
     fault.witness = SEEN_DATA_RACE;
