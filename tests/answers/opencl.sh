@@ -31,6 +31,7 @@ lesson 13
 answer first-barrier wrong 'barrier' '0,/barrier\(CLK/{/barrier\(CLK/d}'
 answer not-atomic wrong 'atomic' 's/atomic_inc\(&(own_bins\[counts\[i\]\])\)/\1++/'
 answer global-atomics technique 'no kernel used local' 's/__local uint own_bins.*/__global uint *own_bins = bins;/; /own_bins\[bin\] = 0/s/.*/;/; /atomic_add/s/.*/;/; s/if \(own_bins\[bin\] > 0\)//'
+answer local-bins-for-show technique 'an atomic of its own in global' 's/atomic_inc\(&own_bins/atomic_inc(\&bins/'
 answer group-of-one technique 'groups of one' 's/GROUP = 256/GROUP = 1/'
 answer not-cleared 'wrong|crash' 'if bins starts as zeros' 's/clEnqueueWriteBuffer\(.*/CL_SUCCESS;/'
 

@@ -21,6 +21,16 @@ static const char INNER_GROUPS[] =
     "    return get_global_offset(d) + fk_group_id(d) * get_local_size(d) + get_local_id(d); }\n"
     "#define get_group_id fk_group_id\n#define get_global_id fk_global_id\n";
 
+/* With this, an atomic addition to global memory adds no more than `most`. */
+#define CAPPED_ATOMICS(most)                                                                       \
+    "#define FK_ADD(space, type, cap) type __attribute__((overloadable)) \\\n"                     \
+    "    fk_add(volatile space type *p, type v) { return atomic_add(p, min(v, (type)cap)); }\n"    \
+    "FK_ADD(__global, int, " most ") FK_ADD(__global, uint, " most ")\n"                           \
+    "FK_ADD(__local, int, INT_MAX) FK_ADD(__local, uint, UINT_MAX)\n"                              \
+    "#undef atomic_add\n#undef atom_add\n#undef atomic_inc\n#undef atom_inc\n"                     \
+    "#define atomic_add fk_add\n#define atom_add fk_add\n"                                         \
+    "#define atomic_inc(p) fk_add(p, 1)\n#define atom_inc(p) fk_add(p, 1)\n"
+
 /* What the judge changes in a kernel to learn something about it. */
 static const char *experiment(void)
 {
@@ -31,6 +41,10 @@ static const char *experiment(void)
                "((void)0)\n";
     if (getenv("FLOPKIT_FULL_BARRIERS")) /* the judge tries whether that mends a race */
         return "#define barrier(flags) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)\n";
+    if (getenv("FLOPKIT_ADD_ONES")) /* the judge tries whether groups add up anything themselves */
+        return CAPPED_ATOMICS("1");
+    if (getenv("FLOPKIT_ADD_NOTHING"))
+        return CAPPED_ATOMICS("0");
     return "";
 }
 

@@ -54,6 +54,26 @@ static bool takes_several_values(const struct timing *timing)
     return work_items * sizeof(float) < fmax((double)c->output_bytes, (double)c->input_bytes[0]);
 }
 
+static enum status status_with(struct trial *trial, const struct entry *entry, const char *setting)
+{
+    fk_case *c = series_next(series_new(trial, entry->variant, FK_TIMED, "capped atomics"));
+    if (is_fault(student_start_small(
+            trial, (struct session_plan){&entry->fast, .settings = words_of(setting)})) ||
+        is_fault(student_run(trial, c)))
+        return STATUS_UNAVAILABLE;
+    return case_verify(trial, c, trial->session->payload) ? STATUS_PASS : STATUS_WRONG;
+}
+
+/* Whether a reduction needs its atomics on global memory, although none of them adds more than 1.
+ * On a GPU its speed shows that. */
+static bool counts_in_global_memory(struct trial *trial, const struct entry *entry)
+{
+    const fk_case *c = &entry->timing->last_case;
+    return !trial_on_gpu(trial) && c->input_bytes[0] > 8 * c->output_bytes &&
+           status_with(trial, entry, "FLOPKIT_ADD_ONES=1") == STATUS_PASS &&
+           status_with(trial, entry, "FLOPKIT_ADD_NOTHING=1") == STATUS_WRONG;
+}
+
 /* A work-group may take several tiles only when the case is large, and then needs one more barrier.
  */
 static void expect_no_race_when_large(struct trial *trial, const struct entry *entry,
@@ -99,11 +119,16 @@ START_TEST(races)
     const bool is_shared = trial->lacks_checker || takes_several_values(entry->timing) ||
                            needs_its_barriers(trial, entry);
     /* Local memory that nobody shares must not count as some of the technique: see work.c. */
-    if (!is_shared)
+    const bool is_for_show = is_shared && counts_in_global_memory(trial, entry);
+    if (!is_shared || is_for_show)
         trial->entries[0].most_local_bytes = 0;
     expect(is_shared, STATUS_TECHNIQUE,
            "%s, but no work-item uses what another has put in local memory: it has no race even "
            "without its barriers. %s",
+           right, entry->variant->technique_advice);
+    expect(!is_for_show, STATUS_TECHNIQUE,
+           "%s, but every value is counted by an atomic of its own in global memory, so local "
+           "memory saves nothing. %s",
            right, entry->variant->technique_advice);
     /* Reading an input back would let the host do the work. */
     const double extra = extra_transfers(trial, entry->timing);
