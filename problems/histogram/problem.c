@@ -19,16 +19,18 @@ static void set_size(fk_case *c, int counts)
     c->label = fk_text("%d counts", counts);
 }
 
-enum { OF_A_PICTURE, SPREAD_EVENLY, NEARLY_ALL_EQUAL };
+enum { OF_A_PICTURE, SPREAD_EVENLY, NEARLY_ALL_EQUAL, ALL_EQUAL };
 
 /* In one tiny case, work-items that take several counts each meet equal ones. */
 static bool small_case(fk_case *c)
 {
     enum { SEVERAL_EACH = 9001 };
     static const int tiny[] = {1500, 1, 777, SEVERAL_EACH, 0};
-    static const int small[] = {5000, 5000, 1, 2, 3, 255, 257, 1000003, 4097, 0};
+    static const int small[] = {5000, 5000, 1, 2, 3, 255, 257, 1000003, 4097, GPU_COUNTS, 0};
     set_size(c, (c->kind == FK_TINY ? tiny : small)[c->index]);
-    c->values = c->dims[0] == SEVERAL_EACH ? NEARLY_ALL_EQUAL : OF_A_PICTURE;
+    c->values = c->dims[0] == SEVERAL_EACH ? NEARLY_ALL_EQUAL
+                : c->dims[0] == GPU_COUNTS ? ALL_EQUAL
+                                           : OF_A_PICTURE;
     return c->dims[0] > 0;
 }
 
@@ -60,7 +62,8 @@ static void fill(fk_case *c)
         counts[i] = c->values == OF_A_PICTURE    ? picture[(start + i) % (SIDE * SIDE)]
                     : c->values == SPREAD_EVENLY ? (uint32_t)(fk_random_bits(c->random) % BINS)
                                                  : (uint32_t)(start % BINS);
-    for (size_t i = 0; i < count; i += (size_t)fk_random_int(c->random, 1, 1 + (int)(count / 1024)))
+    for (size_t i = 0; i < count && c->values != ALL_EQUAL;
+         i += (size_t)fk_random_int(c->random, 1, 1 + (int)(count / 1024)))
         counts[i] = (uint32_t)fk_random_int(c->random, 0, BINS - 1) | (i % 2 ? BINS - 1 : 0);
 }
 
@@ -86,7 +89,8 @@ static bool verify(fk_case *c)
     for (int bin = 0; bin < BINS; bin++) {
         if (bins[bin] == right[bin])
             continue;
-        const char *wrapped = total > 0 ? wrapped_counter(bins, right, BINS) : NULL;
+        const char *wrapped =
+            total > 0 || c->values == ALL_EQUAL ? wrapped_counter(bins, right, BINS) : NULL;
         c->cause =
             wrapped         ? wrapped
             : total > count ? "The bins hold too many in all: are the local and the global "

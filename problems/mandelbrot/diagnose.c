@@ -157,7 +157,8 @@ static const char *pattern_cause(const struct findings *findings, const struct p
         return "Some pixels were not computed: they have their neighbours' count, as if an area "
                "had been filled in from its edges. The set has details that slip between any "
                "pixels, so each one has to be computed.";
-    if (pattern->like_corner == findings->wrong && !findings->marks[0] && findings->counts[0] == 1)
+    if (pattern->like_corner == findings->wrong && findings->bits == FK_FLOAT_BITS &&
+        !findings->marks[0] && findings->counts[0] == 1)
         return suspicion("The wrong pixels all have the count 1, as the picture's corner has.",
                          "an area is filled in because its corners or edges escape at once. The "
                          "whole set can lie between them, so each pixel has to be computed.");
@@ -198,8 +199,9 @@ static const char *pattern_cause(const struct findings *findings, const struct p
             "This deep zoom needs both floats, and scenes that one float can draw were right.",
             "the low one is lost or wrong in split, add or multiply.");
     if (findings->bits > FK_FLOAT_BITS)
-        return suspicion(format("This deep zoom needs %d bits, and is wrong.", findings->bits),
-                         "some value, perhaps c itself, passes through a narrower type.");
+        return suspicion(
+            format("This deep zoom needs %d bits, and is wrong.", findings->bits),
+            "some value, perhaps c itself or the step, passes through a narrower type.");
     if (pattern->too_high == 0 && pattern->highest < scene->max_iter &&
         pattern->least_true >= pattern->highest)
         return format("No count is above %u: the loop stops early, or the counter is too narrow.",
@@ -270,15 +272,18 @@ static const char *exact_cause(const struct findings *findings, const struct pat
         findings->first == 1 && findings->wrong > 100)
         return "The first pixel is right, and all the others get 0: x and y are not set back to 0 "
                "for each pixel.";
+    if (!pattern->far_past_limit && pattern->past_limit == findings->wrong &&
+        pattern->least_true >= scene->max_iter)
+        return format("Counts go %spast max_iter, which is the count of a pixel that never "
+                      "escapes. If you take steps in blocks, max_iter need not be a multiple of a "
+                      "block, and may be less than one.",
+                      pattern->most_excess == 1 ? "one " : "");
     const char *matched = findings->bits == FK_FLOAT_BITS    ? matching_mistakes(findings)
                           : findings->bits == TWO_FLOAT_BITS ? matching_two_float_mistakes(findings)
                                                              : NULL;
     /* A buffer that still holds an earlier frame also has parts of the set in the wrong place. */
     if (!matched && findings->bits == FK_FLOAT_BITS && !later_frame && !wrong_margin(findings))
         matched = misplaced_parts(findings);
-    if (!matched && !pattern->far_past_limit && pattern->past_limit == findings->wrong &&
-        pattern->least_true >= scene->max_iter)
-        return "Counts go past max_iter, which is the count of a pixel that never escapes.";
     return matched;
 }
 

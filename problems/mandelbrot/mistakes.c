@@ -161,6 +161,11 @@ static const struct way {
      "Counts are rounded up to whole blocks of %g steps: the last block has to be replayed, from "
      "the values before it, with a test at each step.",
      {2, 4, 8, 16, 32, 64}},
+    {ROUNDING,
+     LAST_STEP_LOST,
+     "Only pixels that escape in the last step of a block of %g are wrong, and they are one too "
+     "low: the replay has to be able to take a whole block.",
+     {4, 8, 16, 32, 64}},
     {STORE,
      NEGATIVE,
      "The counts are negative: a true comparison gives -1 in its lane, so subtract the mask.",

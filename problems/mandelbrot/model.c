@@ -165,7 +165,9 @@ static bool count_fits(const struct model *model, int64_t n, int64_t limit, int6
     if (n >= limit + STEPS_PAST_LIMIT)
         return rounding->way &&
                (count == limit / block * block || count == (limit + block - 1) / block * block);
-    if (rounding->way)
+    if (rounding->way == LAST_STEP_LOST)
+        n -= n % block == 0;
+    else if (rounding->way)
         n = (n - 1) / block * block + (rounding->way == UP ? block : 0);
     n += offset;
     return count == n || (n < 0 && count == 0) || (n >= limit && count == inside[way]);

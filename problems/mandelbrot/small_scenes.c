@@ -2,6 +2,7 @@
 
 #include "common/text.h"
 
+#include <float.h>
 #include <math.h>
 
 static int low_limit(fk_random *random)
@@ -137,6 +138,12 @@ int small_scenes(fk_random *random, int bits, bool tiny, struct small_scene *sce
         const double step = ldexp(1, 7 - bits);
         scenes[list.count++] =
             (struct small_scene){{31, 5, (uint32_t)(bits + 90), -1.875, step, step}, bits, NULL};
+        /* With a step that is rounded to a float, the last pixel of these lies outside the circle.
+         */
+        const double fine = 1 + 0x1p-30, start = -3 - 0x1p-31;
+        for (int down = 0; down < 2 && bits >= DBL_MANT_DIG; down++)
+            scenes[list.count++] = (struct small_scene){
+                {2 - down, 1 + down, 3, down ? 0 : start, down ? start : 0, fine}, bits, NULL};
     }
     return list.count;
 }

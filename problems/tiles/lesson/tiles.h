@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 /* Sets c to the product of a and b, whose values are bf16. a is m by k, b is k by n, and c is m by
- * n, each stored row by row. They don't overlap, and each starts on a multiple of 64 bytes. Before
+ * n, each stored row by row. They don't overlap, and need not be aligned for vectors. Before
  * the call, c holds rubbish. */
 void multiply(const uint16_t *a, const uint16_t *b, float *c, int m, int n, int k);
 
