@@ -120,10 +120,14 @@ double gauge_plain(const struct rounds *rounds, int laps)
         return NAN;
     const double deadline = unpaused_seconds() + GAUGE_SECONDS;
     double best = NAN;
-    for (int i = 0; plain && i < laps && unpaused_seconds() < deadline; i++)
-        best = fmax(
-            best,
-            baseline_rate(plain, &rounds->series->current, run_lap(rounds, plain, LAP_BRIEF)).rate);
+    for (int i = 0; plain && i < laps && unpaused_seconds() < deadline; i++) {
+        /* The technique holds CPU time against this rate, so waiting for a CPU must not lower it.
+         */
+        const fk_lap lap =
+            baseline_rate(plain, &rounds->series->current, run_lap(rounds, plain, LAP_BRIEF));
+        best = fmax(best,
+                    lap.cpu_share > 0 && lap.cpu_share < 1 ? lap.rate / lap.cpu_share : lap.rate);
+    }
     return best;
 }
 
