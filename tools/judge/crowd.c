@@ -7,7 +7,7 @@ enum { LEAST_CASES = 2 };
 
 static const double MOST_SECONDS = 0.25; /* of CPU time, after which no new small case starts */
 /* Threads that spin while they wait are very slow in a crowd, and that is no fault. They are
- * stopped once they have used this much more CPU time than the case needs. */
+ * stopped once a small case has taken this much CPU time, and are then spared the large one. */
 static const double SPINNING_SECONDS = 0.4;
 
 int crowd_size(const struct trial *trial, const struct entry *entry)
@@ -45,7 +45,6 @@ struct fault repeat_in_a_crowd(struct trial *trial, const struct entry *entry, f
         return NO_FAULT;
     struct session_plan crowded = usual;
     crowded.threads = CROWD;
-    crowded.most_cpu_seconds = 3 * trial->session->cpu_seconds + 2 * SPINNING_SECONDS;
     TRY(student_start(trial, crowded));
     TRY(solve_unless_spinning(trial, c));
     return student_start(trial, usual);
