@@ -1064,6 +1064,310 @@ test_one_student_of_a_timed_class_is_not_graded_without_timing() {
     asks undecided
 }
 
+# two_lessons: Lab 1 has lessons 4 and 6, until `move` gives lesson 6 to Lab 2.
+two_lessons() { fresh && sed -i 's/lessons = 4/lessons = 4,6/' course.ini; }
+move() { sed -i 's/= 4,6/= 4/; s/lessons = 7/lessons = 6,7/' course.ini; }
+rescore() { g --rescore --gradebook export.csv; }
+leave_it() { setting "$(asks '^    leave_columns' | xargs)"; }
+
+test_a_moved_lesson_keeps_its_extension() {
+    for lms in blackboard moodle; do
+        two_lessons
+        upload one 1 1 12 0 '' sse.c=4 ilp.c=4
+        upload two 2 1 9 0 '' openmp.c=4
+        if [ $lms = moodle ]; then
+            worksheet 12
+            sed -i 's/Submitted/& - Extension granted until: 13 October 2020/' export.csv
+        else
+            gradebook 1 >export.csv
+            printf 'student,item,extra_days\nu1,Lab 1,8\n' >overrides.csv
+        fi
+        lab 1 one
+        move
+        [ $lms != moodle ] || { worksheet_header && worksheet_row 2 1 9 '' ''; } >export.csv
+        lab 2 two
+        note_on '.*,10,10,10,10,20,30,'
+    done
+}
+
+test_swapped_lessons_lose_no_deadline_in_silence() {
+    fresh
+    lms=blackboard
+    upload two 2 1 9 0 '' openmp.c=4
+    gradebook 1 >export.csv
+    lab 2 two
+    sed -i 's/lessons = 4/lessons = 7/; t; s/lessons = 7/lessons = 4/' course.ini
+    rescore
+    has_cells ''
+    answer DAYS s/DAYS/0/
+    rescore
+    has_cells 100
+}
+
+test_a_moved_lesson_may_have_a_newer_answer() {
+    two_lessons
+    upload one 1 1 4 0 '' sse.c=4 ilp.c=0
+    upload two 2 1 9 0 '' openmp.c=4 ilp.c=4
+    gradebook 1 >export.csv
+    lab 1 one
+    lab 2 two
+    move
+    rescore
+    has_cells 100, 6,7
+    asks 'two was graded without this lesson'
+    lab 2 two
+    has_cells 100 7
+    upload three 1 1 10 1 '' sse.c=4 ilp.c=2
+    lab 1 three
+    rescore
+    has_cells '' 7
+    asks 'different answers'
+}
+
+test_a_moved_lesson_brings_its_misnamed_files() {
+    two_lessons
+    upload one 1 1 4 0 '' sse.c=4 mine.c=4
+    upload two 2 1 9 0 '' openmp.c=4
+    gradebook 1 >export.csv
+    lab 1 one
+    move
+    lab 2 two
+    has_cells '' 7
+    asks mine.c
+}
+
+test_an_older_export_undoes_no_excuse() {
+    fresh
+    upload one 1 1 4 0 '' sse.c=4
+    gradebook 1 >old.csv
+    dated 06 old.csv
+    sed 's/,41,/&EX/' old.csv >export.csv
+    lab 1 one
+    refuses 'older than an export' g --rescore --gradebook old.csv
+}
+
+test_assignments_may_swap_their_names() {
+    fresh
+    upload one 1 1 4 0 '' sse.c=4
+    upload two 2 1 9 0 '' openmp.c=2
+    gradebook 1 >export.csv
+    lab 1 one
+    upload_it
+    lab 2 two
+    upload_it
+    sed -i 's/Lab 1/Lab X/; s/Lab 2/Lab 1/; s/Lab X/Lab 2/' course.ini export.csv
+    lab 1 --rescore
+    has_cells 100,70 6,7
+    asks_nothing
+}
+
+test_a_moved_lesson_brings_its_doubts() {
+    two_lessons
+    for who in 1 2; do upload one 1 $who 4 0 '' sse.c=4 ilp.c=4 && upload late 2 $who 9 0 '' openmp.c=4; done
+    upload two 1 1 4 0 '' sse.c=4 ilp.c=4
+    gradebook 1 2 >export.csv
+    both
+    move
+    lab 2 late
+    has_cells '100 ' 7
+}
+
+test_the_column_that_a_lesson_has_left_is_brought_up_to_date() {
+    for lms in canvas moodle; do
+        two_lessons
+        upload one 1 1 4 0 '' sse.c=4 ilp.c=0
+        upload two 2 1 9 0 '' openmp.c=4
+        if [ $lms = moodle ]; then worksheet 4; else gradebook 1 >export.csv; fi
+        lab 1 one
+        upload_it
+        cp export.csv first.csv
+        move
+        [ $lms != moodle ] || { worksheet_header && worksheet_row 2 1 9 '' ''; } >export.csv
+        lab 2 two
+        if [ $lms = moodle ]; then
+            asks '^Lab 1: grades have changed'
+            g --rescore --gradebook first.csv
+        fi
+        has_cells 100
+        asks_nothing
+    done
+}
+
+test_a_score_by_hand_does_not_follow_a_lesson_that_moves() {
+    two_lessons
+    upload one 1 1 4 0 '' sse.c=4 ilp.c=0
+    gradebook 1 >export.csv
+    printf 'student,item,score\nu1,Lab 1,60%%\n' >overrides.csv
+    lab 1 one
+    move
+    rescore
+    has_cells ''
+    answer marked
+    rescore
+    has_cells 60
+}
+
+test_a_score_by_hand_does_not_outlive_its_upload() {
+    for first in yes no; do
+        fresh
+        upload one 1 1 4 0 '' sse.c=0
+        upload two 1 1 6 1 '' sse.c=2
+        upload three 1 1 7 1 '' sse.c=4
+        gradebook 1 >export.csv
+        [ $first = no ] || lab 1 one
+        lab 1 two
+        printf 'student,item,score\nu1,Lab 1,5\n' >overrides.csv
+        lab 1 two --withdraw
+        has_cells ''
+        answer marked
+        rescore
+        [ $first = no ] || has_cells 50
+        lab 1 three
+        has_cells ''
+        asks 'has new work'
+    done
+}
+
+test_what_the_lms_holds_outlives_a_withdrawal() {
+    fresh
+    for who in 1 2; do upload one 1 $who 4 0 '' sse.c=0 && upload two 1 $who 5 0 '' sse.c=4; done
+    gradebook 1 2 >export.csv
+    lab 1 one
+    sed -i '3 s/,41,/&85/; 4 s/,41,/&EX/' export.csv
+    lab 1 one --withdraw
+    has_cells '85 EX'
+    asks 'replace 85'
+    g two
+    note_on 'Bergab Alba,10,,10,.*question: Lab 1: the LMS has grades'
+    note_on 'Bergac Alca,10,,EX'
+}
+
+test_withdrawn_grades_stay_out() {
+    for lms in canvas blackboard brightspace; do
+        fresh
+        upload one 1 1 4 0 '' sse.c=4
+        upload two 2 1 9 0 '' openmp.c=2
+        gradebook 1 >export.csv
+        lab 1 one
+        upload_it
+        lab 2 two
+        upload_it
+        g one --withdraw
+        asks '^Lab 1: grades have changed'
+        [ ! -e g/gradebook.csv ]
+        sed -i '1 { s/MaxPoints:100/& Weight:10/; s/Lab 1 \([[(]\)/SSE \1/; }' export.csv
+        for _ in first second; do
+            rescore
+            has_cells ,70 6,7
+        done
+        upload_it
+        rescore
+        asks_nothing
+        sed -i 's/,41,/&100/' export.csv
+        rescore
+        has_cells 100
+        asks 'replace 100'
+    done
+}
+
+test_moodle_keeps_a_withdrawn_grade_until_it_is_cleared() {
+    fresh
+    lms=moodle
+    upload one 1 1 4 0 '' sse.c=4
+    upload two 2 1 9 0 '' openmp.c=2
+    { worksheet_header && worksheet_row 2 1 9 '' ''; } >export.csv
+    lab 2 two
+    worksheet 4
+    lab 1 one
+    upload_it
+    lab 1 one --withdraw
+    asks 'passes over a blank'
+    rescore
+    asks 'passes over a blank'
+    worksheet 4
+    rescore
+    asks_nothing
+}
+
+test_a_renamed_column_of_brightspace_is_a_question() {
+    fresh
+    lms=brightspace
+    upload one 1 1 4 0 '' sse.c=4
+    gradebook 1 >export.csv
+    lab 1 one
+    upload_it
+    sed -i '1 s/Lab 1/SSE/' export.csv
+    g one --withdraw --gradebook export.csv
+    asks "lacks the column 'Lab 1'"
+    sed -i '/assignment Lab 1/a column = SSE' course.ini
+    rescore
+    leave_it
+    answer 'replace 100'
+    rescore
+    has_cells ''
+    asks_nothing
+}
+
+test_a_renamed_column_hides_no_excuse() {
+    for lms in blackboard brightspace; do
+        fresh
+        setting 'slip_days = 2'
+        upload one 1 1 7 0 '' sse.c=4
+        upload two 2 1 12 0 '' openmp.c=4
+        gradebook 1 >export.csv
+        lab 1 one
+        upload_it
+        sed -i '1 s/Lab 1/SSE/; s/,41,100/,41,EX/' export.csv
+        lab 2 two
+        if [ $lms = brightspace ]; then
+            has_cells '' 7
+            sed -i '/assignment Lab 1/a column = SSE' course.ini
+            lab 2 two
+        fi
+        has_cells EX,100 6,7
+    done
+}
+
+test_a_corrected_column_is_cleared() {
+    fresh
+    upload one 1 1 4 0 '' sse.c=4
+    gradebook 1 >export.csv
+    sed -i '/assignment Lab 1/a column = Lab 2' course.ini
+    refuses "both go to the column 'Lab 2'" lab 1 one
+    sed -i 's/column = Lab 2/column = Lab 3/' course.ini
+    lab 1 one
+    upload_it
+    sed -i /^column/d course.ini
+    cut -d , -f 1-7 export.csv >part.csv
+    g --rescore --gradebook part.csv
+    asks 'which the export lacks'
+    rescore
+    has_cells 100,, 6-8
+    asks "column 'Lab 3', and nothing goes there"
+    upload_it
+    rescore
+    sed -i '3 s/,,,$/,,100,/' export.csv
+    rescore
+    has_cells 100,,100 6-8
+    asks_nothing
+}
+
+test_a_column_with_the_total_is_kept_up_to_date() {
+    fresh
+    upload one 1 1 4 0 '' sse.c=4
+    upload two 2 1 9 0 '' openmp.c=4
+    gradebook 1 >export.csv
+    lab 1 one
+    upload_it
+    lab 2 two
+    upload_it
+    g --rescore --gradebook export.csv --column 'Lab 4'
+    upload_it
+    has_cells 100,100,,100 6-9
+    g one --withdraw --gradebook export.csv --column 'Lab 1'
+    has_cells ,100,, 6-9
+}
+
 test_encodings_from_windows() {
     fresh
     file "class/$(printf 'José Núñez' | iconv -f UTF-8 -t CP437)/sse.c" 4

@@ -250,6 +250,7 @@ static void review(struct trial *trial, int first, int last)
                 const char *questions = grade(trial, lab, section, "--rescore", true);
                 answer_questions(world, questions, anew);
                 any |= *questions != '\0';
+                first = strstr(questions, "grades have changed since") ? 0 : first;
             }
         if (!any)
             return;

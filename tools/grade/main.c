@@ -122,6 +122,10 @@ static void settle_term(struct grader *grader, bool has_download)
             any |= term->wanted[i] |= download->collects[i] && counts;
         }
     }
+    term_load(term);
+    EACH(download, term->withdrawn)
+        for (int i = 0; i < term->scheme->count && !any && named < 0 && has_worksheet; i++)
+            any = term->wanted[i] = download->collects[i] && worksheet_fits(term, download);
     for (int i = 0; i < term->scheme->count && !any; i++)
         term->wanted[i] = named < 0 ? all[i] : i == named;
     if (term->book)
@@ -225,9 +229,13 @@ static void take_download(struct grader *grader)
         if (given->correctness_only && judged_points(term->scheme->lessons[n], true) == 0)
             die("lesson %d has points only for speed, which --correctness-only leaves out", n);
     open_folder(grader);
-    term->downloads = downloads_load(term->scheme);
+    term->downloads = downloads_load(term->scheme, false);
     if (given->withdraw) {
         withdraw(term->scheme, &term->downloads, &delivery, given->assignment);
+        /* A score that is new in overrides.csv was set while the download still counted. */
+        settle(term);
+        term->downloads.count = 0;
+        term_save(term);
         return;
     }
     const char *work = record_download(grader, &delivery);
@@ -271,7 +279,7 @@ static void write_all(struct grader *grader)
     const struct arguments *given = &grader->given;
     struct term *term = &grader->term;
     if (given->rescore || given->merge || given->withdraw) {
-        term->downloads = downloads_load(term->scheme);
+        term->downloads = downloads_load(term->scheme, false);
         term->is_rescore = !given->merge;
         const char *work = given->merge ? stored_text(given->out, "work") : "";
         struct download *download;
@@ -292,7 +300,7 @@ static void write_all(struct grader *grader)
 static int hold_contest(struct grader *grader)
 {
     const struct arguments *given = &grader->given;
-    grader->term.downloads = downloads_load(grader->term.scheme);
+    grader->term.downloads = downloads_load(grader->term.scheme, false);
     grader->term.is_rescore = true;
     settle_term(grader, false);
     return contest_hold(&grader->term, given, given->no_solutions ? NULL : solutions_folder(given));

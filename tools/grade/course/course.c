@@ -139,9 +139,10 @@ static const char *read_setting(struct course *course, const char *section, cons
         {"canvas_late", &course->late_mark_days, WHOLE},
         {"canvas_grades_individually", &course->grades_individually, YES_OR_NO},
         {"timezone", NULL, AMOUNT},
+        {"leave_columns", NULL, AMOUNT},
         {0}};
-    if (strcasecmp(section, "course") == 0 && equal(name, "timezone")) {
-        course->timezone = value;
+    if (strcasecmp(section, "course") == 0 && has_word("timezone leave_columns", name)) {
+        *(equal(name, "timezone") ? &course->timezone : &course->left_columns) = value;
         return NULL;
     }
     if (equal(name, "canvas_late") && strcasecmp(value, "deducts") == 0)
@@ -203,6 +204,10 @@ static void check_course(const struct course *course, const char *path)
                 lessons ? "drops all its lessons" : "needs a line like: lessons = 1-4");
         if (assignment->written > assignment->points)
             die("%s: [assignment %s] has more written points than points", path, assignment->name);
+        for (const struct assignment *other = course->assignments; other < assignment; other++)
+            if (strcasecmp(other->column, assignment->column) == 0)
+                die("%s: %s and %s both go to the column '%s'", path, other->name, assignment->name,
+                    other->column);
         weighted += !isnan(assignment->weight);
     }
     if (weighted > 0 && weighted < course->assignment_count)
@@ -246,6 +251,18 @@ struct course *course_read(const char *path)
     }
     check_course(course, path);
     return course;
+}
+
+bool course_leaves_column(const struct course *course, const char *title)
+{
+    return course->left_columns &&
+           strcasestr(format(", %s,", course->left_columns), format(", %s,", title));
+}
+
+const char *leave_column_line(const struct course *course, const char *title)
+{
+    const char *others = course->left_columns;
+    return format("\nleave_columns = %s%s%s", others ? others : "", others ? ", " : "", title);
 }
 
 int course_assignment(const struct course *course, const char *name)

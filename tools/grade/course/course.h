@@ -21,6 +21,7 @@ struct course {
     struct assignment assignments[MAX_ASSIGNMENTS];
     int assignment_count;
     const char *path, *timezone; /* the zone is NULL unless it is given */
+    const char *left_columns;    /* the titles that the kit no longer answers for; or NULL */
     double format, drop_lowest, late_per_day, late_most, slip_days;
     double unjudged_speed; /* the percentage that a hosted grader gives for it */
     double keep_best, missing_is_zero, grades_individually; /* 0 or 1 */
@@ -35,6 +36,9 @@ struct course {
 /* With NULL, a course that has no policy. Exits on a mistake, and names its line. */
 struct course *course_read(const char *path);
 
+bool course_leaves_column(const struct course *course, const char *title);
+/* The line of course.ini that adds a title to those. */
+const char *leave_column_line(const struct course *course, const char *title);
 /* The place of the assignment with that name, in either case; -1 if there is none. */
 int course_assignment(const struct course *course, const char *name);
 /* The same for the value of --assignment, where NULL and "all" give -1. Exits on another name. */

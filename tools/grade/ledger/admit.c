@@ -182,11 +182,11 @@ static uint64_t hash_of_words(const struct sent_file *file)
     return hash;
 }
 
-static void read_upload(const struct scheme *scheme, struct attempt *attempt, int assignment,
+static void read_upload(const struct scheme *scheme, struct attempt *attempt, const bool *lessons,
                         const char *only_files)
 {
     const struct upload *upload = attempt->upload;
-    EACH_LESSON(n, scheme->assignments[assignment].lessons) {
+    EACH_LESSON(n, lessons) {
         if (!scheme->chosen[n])
             continue;
         const struct picked picked = pick_answer(upload, scheme->lessons[n], only_files);
@@ -263,6 +263,12 @@ static void admit_for(const struct scheme *scheme, struct list *downloads,
     }
     download->path = keep(one_line(delivery->path));
     download->is_given = download->collects[assignment] = true;
+    /* Students may go on sending a lesson here after it has moved to another assignment. */
+    bool lessons[MAX_LESSON + 1];
+    memcpy(lessons, scheme->assignments[assignment].lessons, sizeof lessons);
+    EACH(each, *downloads)
+        EACH_LESSON(n, each->lessons)
+            lessons[n] |= each->assignment == assignment;
     struct index known = {0};
     struct attempt *attempt;
     EACH(attempt, download->attempts)
@@ -283,7 +289,7 @@ static void admit_for(const struct scheme *scheme, struct list *downloads,
         attempt->title = upload->title;
         attempt->receipt = upload->receipt;
         attempt->history = history_of(upload);
-        read_upload(scheme, attempt, assignment, only_files);
+        read_upload(scheme, attempt, lessons, only_files);
         pool_release(mark);
     }
 }

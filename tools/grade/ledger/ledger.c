@@ -30,6 +30,7 @@ struct download *download_new(const char *out, const char *key, const char *name
                                   keep("an earlier download"),
                                   keep(""),
                                   keep(name),
+                                  keep(name),
                                   keep(""),
                                   .due = NO_MOMENT,
                                   .assignment = -1};
@@ -168,9 +169,10 @@ void download_save(const struct download *download)
         json_array_append_new(attempts, attempt_to_json(attempt));
     store_save(
         download->file.text,
-        json_pack("{so ss so so ss ss ss sb sb sb so* sO* so}", "path",
+        json_pack("{so ss so so so ss ss ss sb sb sb so* sO* so}", "path",
                   text_or_null(download->path.text), "fingerprint", download->fingerprint.text,
-                  "assignment", text_or_null(download->name.text), "prefix",
+                  "assignment", text_or_null(download->name.text), "first_assignment",
+                  text_or_null(download->first_name.text), "prefix",
                   text_or_null(download->prefix.text), "taken", format("%.17g", download->taken),
                   "given", format("%.17g", download->given), "due", time_text(download->due),
                   "keep_best", download->keep_best, "correctness_only", download->correctness_only,
@@ -189,20 +191,23 @@ static struct download *read_download(const char *path)
                  : "%s is damaged: remove it, and grade the downloads of that assignment again",
             path);
     struct download *download = lasting(sizeof *download);
-    *download = (struct download){keep(path),
-                                  keep(text_at(json, "path")),
-                                  keep(text_at(json, "fingerprint")),
-                                  keep(text_at(json, "assignment")),
-                                  keep(text_at(json, "prefix")),
-                                  typed_number(text_at(json, "taken"), false),
-                                  typed_number(text_at(json, "given"), false),
-                                  .keep_best = flag_at(json, "keep_best"),
-                                  .correctness_only = flag_at(json, "correctness_only"),
-                                  .is_partial = flag_at(json, "partial"),
-                                  .has_class = json_object_get(json, "class") != NULL,
-                                  .class = texts_at(json, "class"),
-                                  .due = parse_time(text_at(json, "due")),
-                                  .groups = json_incref(json_object_get(json, "groups"))};
+    *download = (struct download){
+        keep(path),
+        keep(text_at(json, "path")),
+        keep(text_at(json, "fingerprint")),
+        keep(text_at(json, "assignment")),
+        keep(text_at(json, json_object_get(json, "first_assignment") ? "first_assignment"
+                                                                     : "assignment")),
+        keep(text_at(json, "prefix")),
+        typed_number(text_at(json, "taken"), false),
+        typed_number(text_at(json, "given"), false),
+        .keep_best = flag_at(json, "keep_best"),
+        .correctness_only = flag_at(json, "correctness_only"),
+        .is_partial = flag_at(json, "partial"),
+        .has_class = json_object_get(json, "class") != NULL,
+        .class = texts_at(json, "class"),
+        .due = parse_time(text_at(json, "due")),
+        .groups = json_incref(json_object_get(json, "groups"))};
     size_t i;
     json_array_foreach(json_object_get(json, "attempts"), i, item) {
         const struct block *mark = pool_mark();
@@ -287,12 +292,12 @@ static int by_time_given(const void *left, const void *right)
                                 : strcmp(a->file.text, b->file.text);
 }
 
-struct list downloads_load(const struct scheme *scheme)
+struct list downloads_load(const struct scheme *scheme, bool withdrawn)
 {
     struct list downloads = {0};
     const struct words names = list_folder(join_path(scheme->out, "downloads"));
     for (size_t i = 0; i < names.count; i++)
-        if (ends_with(names.items[i], ".json"))
+        if (ends_with(names.items[i], withdrawn ? ".json.withdrawn" : ".json"))
             list_add(&downloads,
                      read_download(format("%s/downloads/%s", scheme->out, names.items[i])));
     list_sort(&downloads, by_time_given);

@@ -52,6 +52,7 @@ struct download {
     struct kept file, path;  /* of this record, and of the download as it was given */
     struct kept fingerprint; /* "" if it is not known */
     struct kept name;        /* of its assignment; "" if the course had none for its lessons */
+    struct kept first_name;  /* of the assignment that it was given for */
     struct kept prefix;      /* the start that the names of all its senders share */
     double taken, given;     /* when its files were written, and when the grader first got it */
     bool lessons[MAX_LESSON + 1];
@@ -78,7 +79,7 @@ struct download {
 struct download *download_new(const char *out, const char *key, const char *name);
 struct attempt *attempt_new(struct download *download, const struct person *sender, const char *id);
 /* In the order in which they were given. A renamed assignment is known by its lessons. */
-struct list downloads_load(const struct scheme *scheme);
+struct list downloads_load(const struct scheme *scheme, bool withdrawn);
 void download_save(const struct download *download);
 /* Whether its answers to a lesson count for an assignment: its own, or one that the lesson has
  * moved to. */

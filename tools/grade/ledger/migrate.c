@@ -186,31 +186,40 @@ static void migrate_student(struct migration *migration, const char *folder, con
     json_decref(record);
 }
 
-/* Format 1 did not record what it wrote into gradebooks, so its last scores stand for that. */
+/* Format 1 did not record what it wrote into gradebooks, so its last scores stand for that. A file
+ * without `columns` may have whole headings in its keys, and does not say what each was for. */
 static void migrate_written(const char *out, json_t *scores)
 {
-    json_t *old = store_load(join_path(out, "written.json")), *cells = json_object(), *values;
+    json_t *old = store_load(join_path(out, "written.json")), *cells = json_object(),
+           *columns = json_object(), *values;
     const char *key;
-    json_object_foreach(json_object_get(old, "cells"), key, values) {
-        const char *bar = strrchr(key, '|');
-        if (bar && bar > key)
-            json_object_set(cells, cell_key(text_before(key, bar), trimmed(bar + 1)), values);
+    json_object_foreach(json_object_get(old, "columns") ? NULL : json_object_get(old, "cells"), key,
+                        values) {
+        const char *bar = strrchr(key, '|'), *heading = bar ? text_before(key, bar) : "";
+        if (*heading)
+            json_object_set(cells, cell_key(heading, trimmed(bar + 1)), values);
+        if (*heading && !equal(heading, "comments"))
+            json_object_set_new(columns, column_key(heading), json_string(""));
     }
-    json_t *earlier = json_object_get(old, "scores_of_format_1");
+    json_t *earlier =
+        json_object_get(old, number_at(old, "format") >= 3 ? "scores" : "scores_of_format_1");
     earlier =
         number_at(scores, "format") == 1 && !earlier ? json_object_get(scores, "scores") : earlier;
-    if (!(number_at(old, "format") >= 3))
+    if ((old || scores) && !json_object_get(old, "columns"))
         store_save(join_path(out, "written.json"),
-                   json_pack("{sO sO*}", "cells", cells, "scores", earlier));
+                   json_pack("{sO sO sO*}", "cells", cells, "columns", columns, "scores", earlier));
     json_decref(cells);
+    json_decref(columns);
     json_decref(old);
 }
 
 void migrate(const char *from, const char *out, const struct course *course)
 {
     const char *done = join_path(from, "shards/migrated");
-    if (is_file(done))
+    if (is_file(done)) {
+        migrate_written(out, NULL);
         return;
+    }
     struct migration migration = {from, out, course, .orders = json_object()};
     json_t *scores = store_load(join_path(from, "scores.json"));
     /* Once outputs have been written from attempts, students/ holds only copies. */

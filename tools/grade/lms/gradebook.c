@@ -109,12 +109,19 @@ const struct book_column *gradebook_column(const struct gradebook *book, const c
     return column;
 }
 
-const char *cell_key(const char *heading, const char *id)
+const char *column_key(const char *heading)
 {
     static struct pattern numbered = {.text = "[(|]([0-9]+)\\)?$"};
     struct match match;
-    return printable(format(
-        "%s | %s", pattern_find(&numbered, heading, &match) ? match.groups[1] : heading, id));
+    const char *settings = strcasestr(heading, " Points Grade <");
+    return printable(settings                                   ? text_before(heading, settings)
+                     : pattern_find(&numbered, heading, &match) ? match.groups[1]
+                                                                : heading);
+}
+
+const char *cell_key(const char *heading, const char *id)
+{
+    return printable(format("%s | %s", column_key(heading), id));
 }
 
 static size_t decimals_in(const char *number)

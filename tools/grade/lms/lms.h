@@ -106,7 +106,7 @@ struct lms {
     bool (*read_gradebook)(struct gradebook *book);
     const char *(*bare_grade)(const char *cell); /* without a status; NULL if cells have none */
     bool has_school_id; /* a row's last login, which outlives a change of user name */
-    bool rows_have_other_ids, takes_excused, refuses_above_maximum, rounds_exports;
+    bool rows_have_other_ids, takes_excused, refuses_above_maximum, rounds_exports, skips_blanks;
     const char *own_grades;    /* how it comes to write grades by itself; or NULL */
     const char *upload_advice; /* or NULL */
 };
@@ -127,8 +127,10 @@ struct list columns_called(const struct gradebook *book, const char *wanted);
  * it. */
 const struct book_column *gradebook_column(const struct gradebook *book, const char *wanted,
                                            const char *advice);
-/* Names one student's cell. It has the column's number where the heading does, which survives a
- * change of title. */
+/* Names a column: by its number where the heading has one, which survives a change of title, and
+ * otherwise by the heading without Brightspace's settings. */
+const char *column_key(const char *heading);
+/* Names one student's cell. */
 const char *cell_key(const char *heading, const char *id);
 /* `written` lists what the kit has put in a cell, oldest first. Returns those from the one that the
  * export shows, at its precision; NULL if it shows none of them. */

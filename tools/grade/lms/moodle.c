@@ -159,5 +159,6 @@ const struct lms MOODLE = {
     .read_gradebook = read_gradebook,
     .refuses_above_maximum = true,
     .rounds_exports = true,
+    .skips_blanks = true,
     .upload_advice = "If you have uploaded this export before, tick \"Allow updating records\".",
 };

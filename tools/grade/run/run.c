@@ -58,12 +58,12 @@ static void plan_jobs(struct run *run, const struct student *student, const bool
     const struct block *mark = pool_mark();
     for (int i = 0; i < scheme->count; i++)
         EACH_LESSON(n, scheme->assignments[i].lessons) {
-            const struct versions versions = assignments[i] && scheme->chosen[n]
-                                                 ? versions_of(run->term, student, i, n)
-                                                 : (struct versions){0};
+            const struct versions versions =
+                scheme->chosen[n] ? versions_of(run->term, student, i, n) : (struct versions){0};
             for (size_t k = 0; k < versions.count; k++) {
                 const struct version *version = &versions.items[k];
-                if (!version->folder || !needs(run, version, scheme->lessons[n]) ||
+                if (!version->folder || !(assignments[i] || version->attempt->download->is_given) ||
+                    !needs(run, version, scheme->lessons[n]) ||
                     !index_is_new(&run->planned, version->folder))
                     continue;
                 struct job *job = lasting(sizeof *job);

@@ -163,44 +163,71 @@ static struct lateness lateness_in_days(const struct scoring *scoring, struct sp
     return lateness;
 }
 
-/* A lesson that has moved keeps its first assignment's due date, if that is the later one. */
-struct lateness lateness_of(const struct scoring *scoring, const struct attempt *attempt)
+/* `own` is the assignment that the upload was sent to. A lesson that has moved keeps the student's
+ * deadline there, with its extensions, if that is the later one. */
+static struct lateness lateness_from(const struct scoring *scoring, const struct attempt *attempt,
+                                     int own, struct moment own_due)
 {
-    const struct course *course = scoring->scheme->course;
-    if (!attempt || course->late_per_day == 0)
-        return (struct lateness){0};
-    const int own =
-        attempt->download->assignment < 0 ? scoring->assignment : attempt->download->assignment;
-    struct moment due = scoring->scheme->assignments[scoring->assignment].due,
-                  own_due = scoring->scheme->assignments[own].due;
+    struct attempt copy = *attempt;
+    const struct timeline uploads = !attempt->download->collects[own] ? (struct timeline){&copy, 1}
+                                    : own == scoring->assignment
+                                        ? *scoring->uploads
+                                        : timeline_of(scoring->term, scoring->student, own, 0);
+    struct scoring home = *scoring;
+    home.assignment = own;
+    home.uploads = &uploads;
+    struct moment due = scoring->scheme->assignments[scoring->assignment].due;
     const bool only_late = attempt->sender->lms->times == TIMES_ONLY_LATE;
     const double days = !isnan(attempt->days_late)                  ? attempt->days_late
                         : attempt->sender->lms->times == TIMES_NONE ? 0
                         : !only_late || attempt->time_is_bound      ? NAN
-                        : attempt->late ? days_of_mark(scoring, attempt, own_due)
+                        : attempt->late ? days_of_mark(&home, attempt, own_due)
                                         : 0;
     if (isnan(own_due.wall) && !only_late && isnan(attempt->days_late))
         return (struct lateness){0};
     if (isnan(own_due.wall)) /* days can be counted from any day */
         due = own_due = (struct moment){0, NAN};
-    due = time_after(own_due, due).least > 0 || isnan(due.wall) ? own_due : due;
     const bool has_time = !isnan(attempt->submitted.wall);
     bool is_bound = attempt->time_is_bound;
     const struct moment sent = time_with_zone(attempt->receipt.text, attempt->submitted, &is_bound);
     const bool is_exact = !isnan(days) || (has_time && !is_bound);
     /* Without a time, all that is known is that it came before its download was made. */
-    struct span late = after_deadline(
-        scoring,
+    const struct moment time =
         !isnan(days) ? (struct moment){own_due.wall + days * DAY_SECONDS, own_due.offset}
         : has_time   ? sent
-                     : IN_UTC(attempt->download->taken),
-        due);
+                     : IN_UTC(attempt->download->taken);
+    const struct span here = after_deadline(scoring, time, due),
+                      there = after_deadline(&home, time, own_due);
+    struct span late = {fmin(here.least, there.least), fmin(here.most, there.most)};
+    due = time_after(own_due, due).least > 0 || isnan(due.wall) ? own_due : due;
     if (!is_exact)
         late = (struct span){0, only_late && attempt->late ? INFINITY : late.most};
     struct span range = {days_in(late.least), days_in(late.most)};
     const bool is_disputed =
-        is_exact && isnan(days) && doubt_by_status(scoring, attempt, due, &range);
+        is_exact && isnan(days) && doubt_by_status(&home, attempt, due, &range);
     return lateness_in_days(scoring, range, attempt, is_exact && !is_disputed);
+}
+
+/* An assignment that has lost all its lessons looks like one that was renamed, so it is not certain
+ * whether its deadline still holds. */
+struct lateness lateness_of(const struct scoring *scoring, const struct attempt *attempt)
+{
+    if (!attempt || scoring->scheme->course->late_per_day == 0)
+        return (struct lateness){0};
+    const struct download *download = attempt->download;
+    const int own = download->assignment < 0 ? scoring->assignment : download->assignment,
+              first = course_assignment(scoring->scheme->course, download->first_name.text);
+    const struct lateness lateness =
+        lateness_from(scoring, attempt, own, scoring->scheme->assignments[own].due);
+    if (first == own || isnan(download->due.wall) || !isnan(attempt->days_late))
+        return lateness;
+    return lateness_or_less(
+        lateness, lateness_from(scoring, attempt, first < 0 ? own : first, download->due),
+        format("%s: %s was sent for %s, whose deadline was later. Add to %s how many days after "
+               "today's due date each upload came:%s",
+               scoring->title, download->path.text, one_line(download->first_name.text),
+               scoring->term->overrides.sheet.path,
+               upload_line(scoring->term, attempt, "DAYS days late")));
 }
 
 bool may_cost_less(struct lateness first, struct lateness second)

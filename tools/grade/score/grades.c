@@ -195,6 +195,27 @@ static struct grade missing_part(const struct scoring *scoring, const char *part
     return grade;
 }
 
+/* A lesson that has moved brings along the doubts about the uploads that may hold it. */
+static const char *doubt_from_before(const struct scoring *scoring, const struct part *part, int n)
+{
+    const struct download *download;
+    const char *doubt = NULL;
+    EACH(download, scoring->term->downloads) {
+        const int own = download->assignment;
+        if (doubt || own < 0 || own == scoring->assignment ||
+            !download_serves(scoring->scheme, download, scoring->assignment, n))
+            continue;
+        const struct timeline uploads = timeline_of(scoring->term, scoring->student, own, 0);
+        doubt = doubt_of(scoring->term, scoring->student, own, DOUBT_WORK);
+        if (!doubt && uploads.count)
+            doubt = doubt_of_uploads(scoring, &uploads.attempts[uploads.count - 1]);
+        if (!doubt && (part->lateness.days > 0 || (!uploads.count && !part->folder)))
+            doubt = doubt_of(scoring->term, scoring->student, own,
+                             uploads.count ? DOUBT_MARKS : DOUBT_ABSENCE);
+    }
+    return doubt;
+}
+
 static void score_lessons(const struct scoring *scoring, struct result *result, const char *doubt)
 {
     EACH_LESSON(n, scoring->scheme->assignments[scoring->assignment].lessons) {
@@ -208,6 +229,10 @@ static void score_lessons(const struct scoring *scoring, struct result *result, 
             part->grade =
                 (struct grade){missing.score, part->grade.max_score, "", false, missing.question};
         }
+        if (!part->grade.question && doubt_from_before(scoring, part, n))
+            ask_for_score(scoring, part, n,
+                          "it has moved here from an assignment in which these students' uploads "
+                          "are in doubt. Answer the questions on that.");
         if (doubt_of_uploads(scoring, result->latest))
             put_in_doubt(&part->grade, doubt_of_uploads(scoring, result->latest));
         apply_marks(scoring, &part->grade, (struct item_of_course){ITEM_LESSON, n}, "set by hand");
@@ -241,7 +266,7 @@ static void score_assignment(struct scoring *scoring, struct result *result)
     if (is_set)
         result->questions = (struct words){0};
     if ((doubt = doubt_of(scoring->term, scoring->student, i, DOUBT_MARKS)) &&
-        scoring->term->collected[i])
+        (scoring->term->collected[i] || !isnan(result->grade.score)))
         put_in_doubt(&result->grade, doubt);
     if (result->grade.question)
         words_add(&result->questions, result->grade.question);

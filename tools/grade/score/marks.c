@@ -67,6 +67,16 @@ void apply_lms_grade(const struct scoring *scoring, struct result *result)
                  score = held.shown * (held.maximum > 0 ? max_score / held.maximum : 1);
     if (held.excused)
         result->grade = (struct grade){NAN, max_score, "excused", true, NULL};
+    const struct course *course = scoring->scheme->course;
+    const char *column = scoring->scheme->assignments[scoring->assignment].column;
+    if (held.is_hidden && !course_leaves_column(course, column)) {
+        result->overruled =
+            format("%s: the last export lacks the column '%s', or has two that may be it, so it is "
+                   "not certain who is excused. Give an export with it. Or, in %s, name it under "
+                   "the assignment, or say under [course] that there is none:\ncolumn = HEADING%s",
+                   scoring->title, column, course->path, leave_column_line(course, column));
+        return;
+    }
     /* An LMS that takes off its own late penalty shows less than the kit gave. */
     const bool is_deducted =
         result->latest && result->latest->late && scoring->scheme->course->late_mark_days == 0;

@@ -47,7 +47,9 @@ bool apply_marks(const struct scoring *scoring, struct grade *grade, struct item
 /* Excuses a student whom the LMS has excused, and notes if it holds another grade than ours. */
 void apply_lms_grade(const struct scoring *scoring, struct result *result);
 
-/* version.c: the part for lesson `n`. There may be no versions. */
+/* version.c: puts a part in doubt, and offers a score by hand as one answer. */
+void ask_for_score(const struct scoring *scoring, struct part *part, int n, const char *problem);
+/* The part for lesson `n`. There may be no versions. */
 struct part choose_part(const struct scoring *scoring, const struct versions *versions, int n);
 
 /* writing.c: it needs the result's lessons. */

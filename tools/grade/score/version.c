@@ -4,8 +4,7 @@
 #include "grade/run/confined_judge.h"
 #include "judge/score.h"
 
-static void ask_for_score(const struct scoring *scoring, struct part *part, int n,
-                          const char *problem)
+void ask_for_score(const struct scoring *scoring, struct part *part, int n, const char *problem)
 {
     put_in_doubt(&part->grade,
                  format("%s, lesson %d: %s Or give it a score, like 7 or 100%%, in %s:%s",
@@ -117,7 +116,19 @@ struct part choose_part(const struct scoring *scoring, const struct versions *ve
         }
         verdict_free(&parts[i].verdict);
     }
-    if (versions->rival)
+    if (versions->unread)
+        ask_for_score(scoring, best, n,
+                      format("%s was graded without this lesson, and may hold answers to it. Give "
+                             "that download again.",
+                             versions->unread->download->path.text));
+    else if (versions->rival &&
+             versions->rival->download->assignment != best->attempt->download->assignment)
+        ask_for_score(scoring, best, n,
+                      format("it has moved, and %s has different answers to it in %s and in %s. "
+                             "Have them send it again.",
+                             scoring->student->name.text, versions->rival->download->path.text,
+                             best->attempt->download->path.text));
+    else if (versions->rival)
         put_in_doubt(&best->grade,
                      format("%s: it is not certain which of %s's uploads is the last, the one in "
                             "%s or the one in %s. "

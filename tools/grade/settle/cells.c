@@ -6,14 +6,27 @@
 #include "common/files.h"
 #include "grade/base/store.h"
 
-/* It goes by the assignment's first download, which outlives a change of name. */
-static const char *key_of(const struct term *term, const struct person *row, int assignment)
+/* They go by the assignment's downloads, which outlive a change of name, and a withdrawal too. */
+struct words keys_of_cell(const struct term *term, const struct student *student, int assignment)
 {
+    struct words keys = {0};
     const struct download *download;
-    EACH(download, term->downloads)
-        if (download->collects[assignment])
-            return format("%s|%s", base_name(download->file.text), person_key(row));
-    return "";
+    for (int gone = 0; gone < 2; gone++)
+        EACH(download, gone ? term->withdrawn : term->downloads)
+            for (size_t k = student->stored.count; download->collects[assignment] && k-- > 0;)
+                words_add(&keys,
+                          format("%s|%s",
+                                 replace_all(base_name(download->file.text), ".withdrawn", ""),
+                                 person_key(student->stored.items[k])));
+    return keys;
+}
+
+static json_t *stored_cell(const struct term *term, struct words keys)
+{
+    json_t *cell = NULL;
+    for (size_t k = 0; k < keys.count && !cell; k++)
+        cell = json_object_get(term->cells, keys.items[k]);
+    return cell;
 }
 
 static bool is_released(const struct student *student, int assignment, double shown)
@@ -29,21 +42,18 @@ static bool is_released(const struct student *student, int assignment, double sh
 struct lms_grade lms_grade_of(const struct term *term, const struct student *student,
                               int assignment)
 {
-    const json_t *cell = NULL, *own;
-    const struct person *row;
-    EACH(row, student->stored)
-        if ((own = json_object_get(term->cells, key_of(term, row, assignment))))
-            cell = own;
+    const json_t *cell = stored_cell(term, keys_of_cell(term, student, assignment));
     const char *text = text_at(cell, "grade");
     const double shown = typed_number(text, false);
     return (struct lms_grade){flag_at(cell, "work"), equal(lower_case(text), "ex"),
+                              flag_at(cell, "hidden"),
                               is_released(student, assignment, shown) ? NAN : shown,
                               typed_number(text_at(cell, "maximum"), false)};
 }
 
-static void settle_cell(struct term *term, const json_t *written, const struct student *student,
-                        int i)
+static void settle_cell(struct term *term, const struct student *student, int i, struct words keys)
 {
+    const json_t *written = json_object_get(term->written, "cells");
     const struct book_column *column = term->columns[i];
     const struct book_row *row = student->row;
     const struct lms *lms = term->book->lms;
@@ -55,13 +65,19 @@ static void settle_cell(struct term *term, const json_t *written, const struct s
     const bool is_foreign =
         *shown && !values_since(lms, ours, shown, column->maximum) &&
         !(term->replaces_grades && term->wanted[i] && !isnan(typed_number(shown, false)));
-    const struct person *known;
-    EACH(known, student->stored)
-        json_object_del(term->cells, key_of(term, known, i));
+    const json_t *before = stored_cell(term, keys);
+    const char *path = term->book->table.path, *grade = text_at(before, "grade");
+    if (*grade && !equal(grade, shown) && changed_at(path) < number_at(before, "exported"))
+        die("%s is older than an export in which %s has %s for %s, and would undo that. Export "
+            "afresh",
+            path, student->name.text, one_line(grade), scheme_title(term->scheme, i));
+    const double exported = fmax(changed_at(path), number_at(before, "exported"));
+    for (size_t k = 0; k < keys.count; k++)
+        json_object_del(term->cells, keys.items[k]);
     if (has_work || is_foreign)
-        json_object_set_new(term->cells, key_of(term, row->person, i),
-                            json_pack("{sb ss ss}", "work", has_work, "grade",
-                                      is_foreign ? printable(shown) : "", "maximum",
+        json_object_set_new(term->cells, keys.items[0],
+                            json_pack("{sf sb ss ss}", "exported", exported, "work", has_work,
+                                      "grade", is_foreign ? printable(shown) : "", "maximum",
                                       printable(column->maximum)));
 }
 
@@ -69,14 +85,18 @@ void settle_cells(struct term *term)
 {
     if (!term->book)
         return;
-    json_t *written = store_load(join_path(term->scheme->out, "written.json"));
     const struct block *mark = pool_mark();
     const struct student *student;
     EACH(student, term->students) {
-        for (int i = 0; i < term->scheme->count; i++)
-            if (student->row && term->columns[i] && term->collected[i])
-                settle_cell(term, json_object_get(written, "cells"), student, i);
+        for (int i = 0; i < term->scheme->count && student->row; i++) {
+            const struct words keys = keys_of_cell(term, student, i);
+            if (keys.count && term->columns[i])
+                settle_cell(term, student, i, keys);
+            if (keys.count && term->lacks_column[i] && !stored_cell(term, keys))
+                json_object_set_new(term->cells, keys.items[0], json_object());
+            if (term->lacks_column[i])
+                json_object_set_new(stored_cell(term, keys), "hidden", json_true());
+        }
         pool_release(mark);
     }
-    json_decref(written);
 }

@@ -164,21 +164,47 @@ static void doubt_uploads(struct term *term, struct student *student, int i)
     }
 }
 
-/* The last upload with work for a part, unless the same work had been given to the grader by the
- * time `marked`. The records of older releases have no comparable hash of the writing. */
-static const struct attempt *unmarked_work(const struct term *term, const struct student *student,
-                                           int i, int lesson, double marked)
+/* The last upload with work for a part that had been given to the grader by the time `marked`. The
+ * records of older releases have no comparable hash of the writing. */
+static const struct attempt *last_work(const struct student *student, struct timeline timeline,
+                                       int i, int lesson, double marked)
 {
-    const struct timeline timeline = timeline_of(term, student, i, lesson);
-    const struct attempt *last = NULL, *seen;
-    for (size_t k = 0; k < timeline.count; k++)
-        last = *work_in(&timeline.attempts[k], lesson) ? &timeline.attempts[k] : last;
-    EACH(seen, student->attempts)
-        if (last && (seen->download->given <= marked || seen->is_marked) &&
-            (equal(work_in(seen, lesson), work_in(last, lesson)) ||
-             (lesson == 0 && seen->download->collects[i] && !*seen->download->fingerprint.text)))
-            return NULL;
-    return last;
+    const struct attempt *seen;
+    for (size_t k = timeline.count; k-- > 0;)
+        EACH(seen, student->attempts)
+            if (*work_in(&timeline.attempts[k], lesson) &&
+                (seen->download->given <= marked || seen->is_marked) &&
+                (equal(work_in(seen, lesson), work_in(&timeline.attempts[k], lesson)) ||
+                 (lesson == 0 && seen->download->collects[i] &&
+                  !*seen->download->fingerprint.text)))
+                return &timeline.attempts[k];
+    return NULL;
+}
+
+/* `basis` has "UPLOAD WORK" for each part that a score was set for, or "" if there was no work.
+ * This returns the upload whose work has since been taken away, or has come with a lesson that
+ * moved. If there is none, it stores `own`, today's upload. */
+static const char *changed_basis(struct term *term, const struct student *student, json_t *basis,
+                                 int lesson, bool is_part, bool is_new, const struct attempt *own)
+{
+    const char *key = format("%d", lesson), *before = text_at(basis, key),
+               *work = strchr(before, ' ');
+    const char *upload = work ? text_before(before, work)
+                         : own && !is_new && !json_object_get(basis, key) ? own->id.text
+                                                                          : NULL;
+    const struct attempt *attempt;
+    EACH(attempt, student->attempts)
+        if (work && is_part && equal(work_in(attempt, lesson), work + 1))
+            upload = NULL;
+    if (upload && filed(term, "marked %s" FORMER, upload)->count == 0)
+        return upload;
+    if (is_part)
+        json_object_set_new(
+            basis, key,
+            json_string(own ? format("%s %s", own->id.text, work_in(own, lesson)) : ""));
+    else
+        json_object_del(basis, key);
+    return NULL;
 }
 
 /* When the last download that a mark rests on was given. A new mark rests on what the grader had
@@ -187,7 +213,7 @@ static const struct attempt *unmarked_work(const struct term *term, const struct
 static double time_of_new_mark(struct term *term, const struct student *student,
                                const struct override *row, int i)
 {
-    bool was_known = false, is_known = false;
+    bool was_known = had_upload(term, student, i), is_known = false;
     const struct attempt *attempt;
     EACH(attempt, student->attempts) {
         is_known |= attempt->download->collects[i];
@@ -196,7 +222,7 @@ static double time_of_new_mark(struct term *term, const struct student *student,
     const struct download *download;
     EACH(download, row->score == 0 ? term->downloads : student->downloads)
         was_known |= download->collects[i] && !download->is_new;
-    double time = NAN;
+    double time = was_known ? 0 : NAN;
     EACH(download, term->downloads)
         if (was_known ? !download->is_new : is_known)
             time = fmax(time, download->given);
@@ -206,7 +232,7 @@ static double time_of_new_mark(struct term *term, const struct student *student,
 /* A mark is known by its row as it was typed, and by what it means. The second goes by the
  * student's first upload, so that a new name for them or for the assignment makes no new mark. */
 static double time_of_mark(struct term *term, const struct student *student,
-                           const struct override *row, int i)
+                           const struct override *row, int i, json_t **basis)
 {
     const char *typed = printable(format("%s|%s|%s", row->who, lower_case(row->cells[1]),
                                          lower_case(row->cells[2]))),
@@ -226,6 +252,15 @@ static double time_of_mark(struct term *term, const struct student *student,
     time = isnan(time) ? time_of_new_mark(term, student, row, i) : time;
     for (size_t k = 0; k < COUNT_OF(keys) && !isnan(time); k++)
         json_object_set_new(term->marks, keys[k], json_string(format("%.17g", time)));
+    const char *const bases[] = {
+        printable(format("%s|basis %s", typed, row->for_group ? student->name.text : "")),
+        meant ? format("%s|basis", meant) : NULL};
+    *basis = json_object_get(term->marks, bases[0]);
+    *basis = *basis || !meant ? *basis : json_object_get(term->marks, bases[1]);
+    *basis = *basis ? json_incref(*basis) : json_object();
+    if (meant)
+        json_object_set(term->marks, bases[1], *basis);
+    json_object_set_new(term->marks, bases[0], *basis);
     return time;
 }
 
@@ -241,12 +276,30 @@ static void doubt_marks(struct term *term, struct student *student, int i)
             !(item.kind == ITEM_LESSON ? lessons[item.number] : item.number == i) ||
             (item.kind != ITEM_ASSIGNMENT && override_sets_score(&whole)))
             continue;
-        const double marked = time_of_mark(term, student, row, i);
+        json_t *basis;
+        const double marked = time_of_mark(term, student, row, i, &basis);
+        const bool is_new = json_object_size(basis) == 0;
         const struct attempt *newer = NULL;
-        for (int n = 0; n <= MAX_LESSON && !newer && !isnan(marked); n++)
-            if (item.kind == ITEM_ASSIGNMENT ? n == 0 || lessons[n]
-                                             : n == (item.kind == ITEM_LESSON ? item.number : 0))
-                newer = unmarked_work(term, student, i, n, marked);
+        for (int n = 0; n <= MAX_LESSON && !isnan(marked); n++) {
+            const bool is_part = item.kind == ITEM_ASSIGNMENT
+                                     ? n == 0 || lessons[n]
+                                     : n == (item.kind == ITEM_LESSON ? item.number : 0);
+            const struct timeline timeline =
+                is_part ? timeline_of(term, student, i, n) : (struct timeline){0};
+            const struct attempt *own = last_work(student, timeline, i, n, marked),
+                                 *last = last_work(student, timeline, i, n, INFINITY);
+            newer = newer || last == own ? newer : last;
+            const char *former = changed_basis(term, student, basis, n, is_part, is_new, own),
+                       *handle = former ? student_handle(term, student) : NULL;
+            if (former)
+                add_doubt(
+                    term, student, i, DOUBT_MARKS,
+                    format("%s: work of %s has been withdrawn or moved since %s set a score. "
+                           "Correct or remove that row, or add this line if it still holds:%s",
+                           scheme_title(term->scheme, i), handle, row->where,
+                           SHEET_LINE(&term->overrides.sheet, handle,
+                                      format("upload %s" FORMER, former), "marked")));
+        }
         if (newer)
             add_doubt(term, student, i, DOUBT_MARKS,
                       format("%s: %s has new work in %s since %s set a score. Correct or remove "

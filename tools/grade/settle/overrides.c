@@ -131,7 +131,9 @@ static void settle_upload(struct term *term, const struct override *row)
         attempt->is_marked |= row->is_marked;
         attempt->days_late = isnan(row->days_late) ? attempt->days_late : row->days_late;
     }
-    if (attempts->count == 0)
+    if (row->is_marked)
+        list_add(filed(term, "marked %s", row->upload), row);
+    if (attempts->count == 0 && !(row->is_marked && ends_with(row->upload, FORMER)))
         ask(&term->questions,
             format("%s: no download holds the upload %s. Correct the row, or remove it.",
                    row->where, row->upload));

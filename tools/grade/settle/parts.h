@@ -4,6 +4,9 @@
 
 #include "grade/settle/settle.h"
 
+/* After an upload's id, it names work that a score was set for, and that has gone or moved. */
+#define FORMER "-former"
+
 /* The parts of the step, in their order. */
 void settle_worksheet(struct term *term);
 void enrol_class(struct term *term);

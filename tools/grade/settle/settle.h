@@ -34,10 +34,11 @@ struct term {
     struct gradebook *book; /* may be NULL */
     struct overrides overrides;
     struct map map;
-    struct list downloads;
+    struct list downloads, withdrawn;
     bool wanted[MAX_ASSIGNMENTS + 1];    /* the assignments that this run is about */
     bool collected[MAX_ASSIGNMENTS + 1]; /* those that have a download */
     const struct book_column *columns[MAX_ASSIGNMENTS + 1]; /* each one's in `book`; or NULL */
+    bool lacks_column[MAX_ASSIGNMENTS + 1];                 /* `book` should show it, and may not */
     bool is_rescore;
     bool replaces_grades; /* in the wanted columns, those that the kit did not write too */
 
@@ -47,12 +48,15 @@ struct term {
     bool has_rows;      /* a gradebook has been seen, now or before */
     struct list doubts; /* those of the whole class */
     struct questions questions;
-    json_t *cells; /* what gradebooks have said that the kit did not: see cells.c */
-    json_t *marks; /* for each score that was set by hand, what it rests on: see changes.c */
+    json_t *written; /* the whole of written.json: see write/gradebook.c */
+    json_t *cells;   /* what gradebooks have said that the kit did not: see cells.c */
+    json_t *marks;   /* for each score that was set by hand, what it rests on: see changes.c */
     json_t
         *maxima; /* and what it was out of when it was first read; NULL unless grades are written */
 };
 
+/* Reads `withdrawn` and `written`. */
+void term_load(struct term *term);
 /* Does the whole step, in memory. Exits on a download or a worksheet that is not this class's. */
 void settle(struct term *term);
 /* Stores what has been settled. */
@@ -76,10 +80,17 @@ const char *upload_line(struct term *term, const struct attempt *attempt, const 
 struct lms_grade {
     bool shows_work; /* although no upload of theirs counts */
     bool excused;
+    bool is_hidden;        /* a later export has lacked the column */
     double shown, maximum; /* NaN if there is none */
 };
 struct lms_grade lms_grade_of(const struct term *term, const struct student *student,
                               int assignment);
+
+/* The keys under which something may be stored about a student's cell. The first is for storing. */
+struct words keys_of_cell(const struct term *term, const struct student *student, int assignment);
+/* Whether they had an upload in a download that was withdrawn: of that assignment or, with -1, of
+ * any. */
+bool had_upload(struct term *term, const struct student *student, int assignment);
 
 /* The squeezed name of the team that sent an attempt; "" if it is one student's. */
 const char *team_name(const struct attempt *attempt);
@@ -117,6 +128,7 @@ struct versions {
     size_t count;
     const struct attempt *latest; /* the last upload, which may have no answer; or NULL */
     const struct attempt *rival;  /* one with another answer that may really be the last; or NULL */
+    const struct attempt *unread; /* one that was graded before the lesson came here; or NULL */
     const struct attempt *unused; /* one with unused code that no later answer replaces; or NULL */
 };
 struct versions versions_of(const struct term *term, const struct student *student, int assignment,

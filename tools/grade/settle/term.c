@@ -4,6 +4,8 @@
 #include "common/files.h"
 #include "grade/base/store.h"
 
+#include <string.h>
+
 void add_doubt(struct term *term, struct student *student, int assignment, enum doubt_kind kind,
                const char *question)
 {
@@ -146,6 +148,27 @@ static void check_homeless(struct term *term, const struct download *download)
     }
 }
 
+void term_load(struct term *term)
+{
+    term->withdrawn = downloads_load(term->scheme, true);
+    term->written = store_load(join_path(term->scheme->out, "written.json"));
+    term->written = term->written ? term->written : json_object();
+    json_t *empty = json_pack("{s{} s{} s{}}", "cells", "columns", "grades");
+    json_object_update_missing(term->written, empty);
+    json_decref(empty);
+}
+
+bool had_upload(struct term *term, const struct student *student, int assignment)
+{
+    const struct person *known;
+    const struct download *download;
+    EACH(known, student->known_as)
+        EACH(download, *filed(term, "withdrawn %s", person_key(known)))
+            if (assignment < 0 || download->collects[assignment])
+                return true;
+    return false;
+}
+
 void settle(struct term *term)
 {
     struct attempt *attempt;
@@ -154,6 +177,13 @@ void settle(struct term *term)
     term->students = term->doubts = (struct list){0};
     term->index = (struct index){0};
     term->questions = (struct questions){0};
+    memset(term->collected, 0, sizeof term->collected);
+    EACH_ATTEMPT(attempt, term->withdrawn)
+    for (size_t k = 0; k <= attempt->owners.count; k++)
+        list_add(
+            filed(term, "withdrawn %s",
+                  k ? (const char *)attempt->owners.items[k - 1] : person_key(attempt->sender)),
+            attempt->download);
     const struct download *download;
     EACH(download, term->downloads) {
         EACH_ASSIGNMENT(i, term, download->collects)

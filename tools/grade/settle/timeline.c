@@ -55,7 +55,9 @@ static bool is_for(const struct term *term, const struct attempt *attempt, int a
         return is_own && !attempt->left_out;
     const struct answer *answer = attempt_answer(attempt, lesson);
     return answer && download_serves(term->scheme, attempt->download, assignment, lesson) &&
-           (is_own || answer->state >= ANSWER_UNCLEAR);
+           (is_own || answer->state >= ANSWER_UNCLEAR ||
+            (attempt->download->assignment >= 0 &&
+             (answer->state != ANSWER_NONE || answer->unused.text)));
 }
 
 /* The same upload in two downloads keeps its first certain time. The later download has the LMS's
@@ -212,7 +214,16 @@ struct versions versions_of(const struct term *term, const struct student *stude
     const struct timeline timeline = timeline_of(term, student, assignment, lesson);
     struct version *all = allocate(timeline.count + 1, sizeof *all), lacking = {0};
     struct versions versions = {
-        all, 0, timeline.count ? &timeline.attempts[timeline.count - 1] : NULL, NULL, NULL};
+        all, .latest = timeline.count ? &timeline.attempts[timeline.count - 1] : NULL};
+    const struct timeline uploads = timeline_of(term, student, assignment, 0);
+    for (size_t i = 0; i < uploads.count && *term->scheme->assignments[assignment].name; i++) {
+        bool is_read = false;
+        for (size_t k = 0; k < timeline.count; k++)
+            is_read |= equal(timeline.attempts[k].id.text, uploads.attempts[i].id.text);
+        versions.unread = is_read || attempt_answer(&uploads.attempts[i], lesson)
+                              ? versions.unread
+                              : &uploads.attempts[i];
+    }
     const bool keep_best = term->scheme->course->keep_best > 0;
     unsigned missing = ~0u;
     size_t count = 0;
@@ -242,8 +253,12 @@ struct versions versions_of(const struct term *term, const struct student *stude
     while (first > 0 && (keep_best || all[first].attempt->download->keep_best))
         first--;
     for (size_t i = 0; i < first; i++) {
+        /* An upload to the assignment that a lesson has left does not replace one to its own. */
+        const bool is_from_elsewhere = all[i].attempt->download->collects[assignment] &&
+                                       !all[count - 1].attempt->download->collects[assignment];
         bool certain;
-        if ((compare(all[count - 1].attempt, all[i].attempt, &certain) <= 0 || !certain) &&
+        if ((compare(all[count - 1].attempt, all[i].attempt, &certain) <= 0 || !certain ||
+             is_from_elsewhere) &&
             !is_same_code(term, &all[i], &all[count - 1]))
             versions.rival = all[i].attempt;
     }

@@ -1,3 +1,6 @@
+/* Every number that the kit has put into a gradebook is accounted for on each run: it is written
+ * anew, blanked, or asked about. For that, written.json has the values of each cell, the purpose of
+ * each column, and the grade that each student's cell stands for. */
 #include "grade/write/parts.h"
 
 #include "common/files.h"
@@ -13,29 +16,86 @@ struct team_cell {
     struct kept grade, title;
 };
 
-static void add_target(struct filling *filling, const struct book_column *column, int assignment)
+static bool is_target(const struct filling *filling, const struct book_column *column,
+                      int assignment)
 {
     for (int i = 0; i < filling->count; i++)
-        if (filling->targets[i].column == column)
-            die("%s: two assignments go to the column '%s'", filling->term->book->table.path,
-                column->heading);
-    filling->targets[filling->count++] = (struct target){column, assignment};
+        if (filling->targets[i].column == column || filling->targets[i].assignment == assignment)
+            return true;
+    return false;
 }
 
-/* The other assignments' columns are read too, where their names leave no doubt. */
-static void note_columns(const struct filling *filling)
+static void add_target(struct filling *filling, const struct book_column *column, int assignment)
+{
+    if (is_target(filling, column, assignment))
+        die("%s: two assignments go to the column '%s'", filling->term->book->table.path,
+            column->heading);
+    filling->targets[filling->count++] = (struct target){column, assignment, true};
+}
+
+/* What a column is for. Without assignments, each choice of lessons has its own total. */
+static const char *purpose_of(const struct scheme *scheme, int assignment)
+{
+    const char *total = "the total";
+    EACH_LESSON(n, scheme->chosen)
+        total = scheme->course->assignment_count ? total : format("%s %d", total, n);
+    return assignment == TOTAL ? total
+                               : printable(lower_case(scheme->assignments[assignment].column));
+}
+
+/* The assignment whose column has that title, or else the one that it was last filled in for. That
+ * is TOTAL for the total, and MAX_ASSIGNMENTS for none. */
+static int owner_of(const struct term *term, const struct book_column *column)
+{
+    const char *const names[] = {
+        lower_case(column->title), lower_case(column->heading),
+        text_at(json_object_get(term->written, "columns"), column_key(column->heading))};
+    for (size_t k = 0; k < COUNT_OF(names); k++)
+        for (int i = TOTAL; i < term->scheme->course->assignment_count; i++)
+            if (equal(names[k], purpose_of(term->scheme, i)))
+                return i;
+    return MAX_ASSIGNMENTS;
+}
+
+/* An assignment's column. One that has been filled in for it comes first. NULL if it has none. */
+static const struct book_column *own_column(const struct term *term, int assignment, int *count)
+{
+    const struct book_column *column, *found = NULL;
+    EACH(column, term->book->columns)
+        if (!column->refusal && owner_of(term, column) == assignment && ++*count &&
+            (!found || json_object_get(json_object_get(term->written, "columns"),
+                                       column_key(column->heading))))
+            found = column;
+    return found;
+}
+
+/* The other assignments' columns are read too, and the kit's grades in them are kept up to date. */
+static void add_other_columns(struct filling *filling)
 {
     struct term *term = filling->term;
-    const int assignments = term->scheme->course->assignment_count;
-    for (int i = 0; i < assignments && term->book->lms->ids != IDS_PER_ASSIGNMENT; i++) {
-        const struct list found = columns_called(term->book, term->scheme->assignments[i].column);
-        const struct book_column *column = list_only(&found);
-        term->columns[i] = column && !column->refusal ? column : NULL;
+    const struct course *course = term->scheme->course;
+    const bool has_all = term->book->lms->ids != IDS_PER_ASSIGNMENT;
+    for (int i = 0; has_all && i <= course->assignment_count; i++) {
+        const int own = i < course->assignment_count ? i : TOTAL;
+        int count = 0;
+        const struct book_column *column = own_column(term, own, &count);
+        if (is_target(filling, NULL, own))
+            continue;
+        const bool is_usable = column && !is_target(filling, column, own);
+        if (is_usable)
+            filling->targets[filling->count++] = (struct target){column, own, false};
+        bool matters = course->slip_days > 0 && filling->targets[0].assignment != TOTAL;
+        const char *key;
+        json_t *record;
+        json_object_foreach(json_object_get(term->written, "columns"), key, record) {
+            matters |= equal(json_string_value(record), purpose_of(term->scheme, own));
+        }
+        term->lacks_column[i] = own != TOTAL && matters && (!is_usable || count > 1);
     }
     for (const struct target *each = filling->targets; each < filling->targets + filling->count;
          each++)
-        if (each->assignment != TOTAL || assignments == 0)
-            term->columns[assignments ? each->assignment : 0] = each->column;
+        if (each->assignment != TOTAL || course->assignment_count == 0)
+            term->columns[course->assignment_count ? each->assignment : 0] = each->column;
 }
 
 struct filling fill_plan(struct term *term, const char *column, bool named)
@@ -59,40 +119,34 @@ struct filling fill_plan(struct term *term, const char *column, bool named)
         add_target(&filling, gradebook_column(book, column, "--column"), only);
     } else if (column || assignments == 0) {
         const struct book_column *found = gradebook_column(book, column, "--column");
-        const bool is_own = only != TOTAL && equal(lower_case(found->title),
-                                                   lower_case(scheme->assignments[only].column));
-        add_target(&filling, found, named || is_own ? only : TOTAL);
+        const int owner = owner_of(term, found);
+        add_target(&filling, found, named ? only : owner < assignments ? owner : TOTAL);
     } else {
-        for (int i = 0; i < assignments; i++)
-            if (wanted[i])
+        for (int i = 0; i < assignments; i++) {
+            const char *name = scheme->assignments[i].column;
+            const struct book_column *own = own_column(term, i, &(int){0});
+            if (wanted[i] && (own || !course_leaves_column(scheme->course, name)))
                 add_target(&filling,
-                           gradebook_column(book, scheme->assignments[i].column,
-                                            "`column =` in course.ini"),
+                           gradebook_column(
+                               book, own && !columns_called(book, name).count ? own->heading : name,
+                               "`column =` in course.ini"),
                            i);
+        }
     }
-    note_columns(&filling);
+    add_other_columns(&filling);
     return filling;
 }
 
-void fill_begin(struct filling *filling)
-{
-    filling->written = store_load(join_path(filling->term->scheme->out, "written.json"));
-    filling->written = filling->written ? filling->written : json_object();
-    if (!json_is_object(json_object_get(filling->written, "cells")))
-        json_object_set_new(filling->written, "cells", json_object());
-    filling->list = page_open();
-}
-
 /* A cell's entry lists what the kit has put there, oldest first, since any of it may have been
- * uploaded. */
+ * uploaded. A blank is "-". */
 static const char *written_in(const struct filling *filling, const char *key)
 {
-    return text_at(json_object_get(filling->written, "cells"), key);
+    return text_at(json_object_get(filling->term->written, "cells"), key);
 }
 
 static void remember(struct filling *filling, const char *key, const char *values)
 {
-    json_object_set_new(json_object_get(filling->written, "cells"), key,
+    json_object_set_new(json_object_get(filling->term->written, "cells"), key,
                         json_string(trimmed(values)));
 }
 
@@ -107,10 +161,34 @@ struct entry {
     bool is_deducted; /* the LMS has taken its own late penalty off what it shows */
 };
 
+static void add_value(struct filling *filling, const char *key, const char *value)
+{
+    if (!ends_with(format(" %s", written_in(filling, key)), format(" %s", value)))
+        remember(filling, key, format("%s %s", written_in(filling, key), value));
+}
+
+/* Once an export shows our blank, the values before it can't come back. */
+static bool shows_blank(struct filling *filling, const char *key, const char *shown)
+{
+    const bool is_empty = !*shown || equal(shown, "-");
+    if (is_empty && ends_with(written_in(filling, key), "-"))
+        remember(filling, key, "-");
+    return is_empty;
+}
+
+static void blank_cell(struct filling *filling, struct cell *cell, const char *key,
+                       const char *where)
+{
+    put(filling->list, "%s: was our %s, and is now blank\n", where, one_line(cell->text));
+    add_value(filling, key, "-");
+    cell->changed = "";
+    filling->changed++;
+}
+
 static bool may_replace(struct filling *filling, const struct entry *entry)
 {
     const double shown = typed_number(entry->shown, false);
-    const json_t *scores = json_object_get(filling->written, "scores");
+    const json_t *scores = json_object_get(filling->term->written, "scores");
     const char *since = values_since(filling->term->book->lms, written_in(filling, entry->key),
                                      entry->shown, entry->target->column->maximum);
     if (since) /* the values before the one that is shown can't come back */
@@ -151,7 +229,7 @@ static void keep_foreign(struct filling *filling, const struct entry *entry, dou
                *item = entry->target->assignment == TOTAL ? "" : entry->name;
     const double shown = typed_number(entry->shown, false);
     put(filling->list, "%s: keeps %s, which the kit did not write; the kit has %s\n", entry->where,
-        one_line(entry->cell->text), entry->text);
+        one_line(entry->cell->text), *entry->text ? entry->text : "none");
     if (isnan(shown))
         return;
     ask(&term->questions,
@@ -171,10 +249,10 @@ static void keep_foreign(struct filling *filling, const struct entry *entry, dou
 static bool fill_cell(struct filling *filling, const struct entry *entry, struct grade grade)
 {
     const struct gradebook *book = filling->term->book;
-    const bool is_empty = !*entry->shown || equal(entry->shown, "-"),
+    const bool is_empty = shows_blank(filling, entry->key, entry->shown),
                is_ours = !is_empty && may_replace(filling, entry);
     const bool is_free = is_released(filling, entry, is_ours) || is_empty || is_ours ||
-                         filling->term->replaces_grades;
+                         (filling->term->replaces_grades && entry->target->is_chosen);
     const char *text = entry->text, *written = written_in(filling, entry->key);
     if (grade.excused && !*text)
         put(filling->list, "%s: is excused, which %s takes only by hand\n", entry->where,
@@ -183,11 +261,23 @@ static bool fill_cell(struct filling *filling, const struct entry *entry, struct
         ask(&filling->term->questions,
             format("%s: is excused, but %s still has the kit's %s. Excuse them there by hand.",
                    entry->where, book->lms->name, entry->shown));
-    if (!*text && is_ours) {
-        put(filling->list, "%s: was our %s, and is now blank\n", entry->where, entry->shown);
-        entry->cell->changed = "";
-        filling->changed++;
-    }
+    /* A number for which the kit now has no grade may rest on work that no longer counts. */
+    const bool is_left_over =
+        !*text && !is_empty &&
+        (is_ours ||
+         (!isnan(typed_number(entry->shown, false)) && !grade.excused &&
+          (*written || had_upload(filling->term, entry->student, entry->target->assignment))));
+    if (is_left_over && is_free)
+        blank_cell(filling, entry->cell, entry->key, entry->where);
+    else if (is_left_over)
+        keep_foreign(filling, entry, grade.max_score);
+    if (is_left_over && is_free && book->lms->skips_blanks && !grade.excused)
+        ask(&filling->term->questions,
+            format("%s: %s passes over a blank, so it keeps these grades, which no longer hold. "
+                   "Unless another answer gives a new grade, clear each there by hand, with its "
+                   "comment, and export again:\n%s: %s",
+                   one_line(entry->name), book->lms->name, entry->student->name.text,
+                   entry->shown));
     if (!*text || equal(text, entry->shown) ||
         typed_number(text, false) == typed_number(entry->shown, false))
         return *text;
@@ -211,8 +301,7 @@ static bool fill_cell(struct filling *filling, const struct entry *entry, struct
     put(filling->list, "%s: was %s and is %s\n", entry->where,
         *entry->cell->text ? one_line(entry->cell->text) : "blank", text);
     filling->changed++;
-    if (!ends_with(format(" %s", written), format(" %s", text)))
-        remember(filling, entry->key, format("%s %s", written, text));
+    add_value(filling, entry->key, text);
     const char *maximum = entry->target->column->maximum;
     const bool has_comma = (strchr(maximum, ',') && !strchr(strchr(maximum, ','), '.')) ||
                            (book->table.delimiter == ';' && !strchr(maximum, '.'));
@@ -273,6 +362,118 @@ static void note_team(struct filling *filling, const struct entry *entry,
     list_add(cells, own);
 }
 
+/* A student's cell keeps its values when their user name changes. */
+static const char *key_for(struct filling *filling, const struct student *student,
+                           const char *heading)
+{
+    const char *key = cell_key(heading, student->row->person->id.text);
+    const struct person *row;
+    EACH(row, student->stored)
+        if (row->is_row && row->lms->has_school_id && !*written_in(filling, key) &&
+            *written_in(filling, cell_key(heading, row->id.text)))
+            remember(filling, key, written_in(filling, cell_key(heading, row->id.text)));
+    return key;
+}
+
+static struct words keys_of_grade(const struct term *term, const struct student *student,
+                                  int assignment)
+{
+    struct words total = {0};
+    words_add(&total,
+              printable(format("%s|%s", purpose_of(term->scheme, TOTAL), student->name.text)));
+    return assignment == TOTAL ? total : keys_of_cell(term, student, assignment);
+}
+
+static const char *share_text(struct grade grade)
+{
+    return grade.excused ? "EX"
+                         : format("%s of %g", number_in_grades(grade.score), grade.max_score);
+}
+
+/* With NULL, the LMS holds no grade of the kit's for them. */
+static void note_grade(struct term *term, const struct student *student, int assignment,
+                       const char *grade)
+{
+    json_t *grades = json_object_get(term->written, "grades");
+    const struct words keys = keys_of_grade(term, student, assignment);
+    for (size_t k = 0; k < keys.count; k++)
+        json_object_del(grades, keys.items[k]);
+    if (grade && keys.count)
+        json_object_set_new(grades, keys.items[0], json_string(grade));
+}
+
+bool ask_if_outdated(struct term *term, const struct student *student, const struct scorecard *card)
+{
+    bool any = false;
+    for (int i = TOTAL; i < term->scheme->course->assignment_count; i++) {
+        const struct grade grade = i == TOTAL ? card->total : card->results[i].grade;
+        const char *name = i == TOTAL ? "The total" : term->scheme->assignments[i].name;
+        const struct words keys = keys_of_grade(term, student, i);
+        for (size_t k = 0; k < keys.count && !grade.excused; k++) {
+            const char *old = text_at(json_object_get(term->written, "grades"), keys.items[k]);
+            if (!*old || equal(old, share_text(grade)) ||
+                (i != TOTAL && student->row && term->columns[i]) ||
+                course_leaves_column(term->scheme->course,
+                                     i == TOTAL ? name : term->scheme->assignments[i].column))
+                continue;
+            any = true;
+            ask(&term->questions,
+                format("%s: grades have changed since they went into a gradebook, and this run has "
+                       "no export with their cells. "
+                       "Give one with --rescore %s --gradebook FILE. Or excuse in %s those who "
+                       "have left:\n%s: was %s",
+                       one_line(name),
+                       i == TOTAL ? "--column NAME" : format("--assignment '%s'", one_line(name)),
+                       term->overrides.sheet.path, student->name.text, old));
+        }
+    }
+    return any;
+}
+
+/* The kit's grades in a column that nothing goes to any more are blanked. If the export lacks that
+ * column, they may still be in the LMS. */
+static void clear_former_columns(struct filling *filling, const struct student *student)
+{
+    struct term *term = filling->term;
+    const struct course *course = term->scheme->course;
+    const struct lms *lms = term->book->lms;
+    const char *name;
+    json_t *purpose;
+    json_object_foreach(json_object_get(term->written, "columns"), name, purpose) {
+        const struct book_column *column = NULL, *each;
+        EACH(each, term->book->columns)
+            column = equal(column_key(each->heading), name) ? each : column;
+        const char *key = key_for(filling, student, name),
+                   *title = column ? one_line(column->title) : name,
+                   *text = column ? cell_text(student->row->cells, column->index) : "?",
+                   *use = json_string_value(purpose);
+        bool is_in_use =
+            column ? is_target(filling, column, MAX_ASSIGNMENTS) : lms->ids == IDS_PER_ASSIGNMENT;
+        for (int i = 0; i < course->assignment_count && !column; i++)
+            is_in_use |= term->lacks_column[i] && equal(use, purpose_of(term->scheme, i));
+        text = lms->bare_grade ? lms->bare_grade(text) : text;
+        if (is_in_use || !*written_in(filling, key) || course_leaves_column(course, title) ||
+            (!course->assignment_count && !equal(use, "nothing") &&
+             !equal(use, purpose_of(term->scheme, TOTAL))))
+            continue;
+        if (column)
+            json_string_set(purpose, "nothing");
+        if (shows_blank(filling, key, text) || equal(written_in(filling, key), "-"))
+            continue;
+        if (column && values_since(lms, written_in(filling, key), text, column->maximum))
+            blank_cell(filling, &student->row->cells->cells[column->index], key,
+                       format("%s, %s", student->name.text, title));
+        ask(&term->questions,
+            format("The kit wrote grades into the column '%s', %s. If they may stay, or the column "
+                   "is gone, put this under [course] in %s:%s",
+                   title,
+                   column ? "and nothing goes there now. Upload gradebook.csv, which blanks those "
+                            "that are unchanged, and clear the rest"
+                          : "which the export lacks. Give an export with it",
+                   course->path, leave_column_line(course, title)));
+    }
+}
+
 void fill_student(struct filling *filling, const struct student *student,
                   const struct scorecard *card)
 {
@@ -285,6 +486,17 @@ void fill_student(struct filling *filling, const struct student *student,
         const struct grade grade =
             target->assignment == TOTAL ? card->total : card->results[target->assignment].grade;
         const struct row *row = student->row->cells;
+        const char *key = key_for(filling, student, target->column->heading);
+        /* Another assignment's cell changes only if it may hold a grade of the kit's. */
+        const bool is_known =
+            *written_in(filling, key) || had_upload(filling->term, student, target->assignment);
+        if (!target->is_chosen &&
+            (!is_known || shows_blank(filling, key, cell_text(row, target->column->index)) ||
+             (result && result->overruled && !filling->term->lacks_column[target->assignment])))
+            continue;
+        json_object_set_new(json_object_get(filling->term->written, "columns"),
+                            column_key(target->column->heading),
+                            json_string(purpose_of(scheme, target->assignment)));
         if (target->column->index >= row->count)
             die("%s:%d has too few cells", filling->term->book->table.path, row->line);
         struct cell *cell = &row->cells[target->column->index];
@@ -295,7 +507,7 @@ void fill_student(struct filling *filling, const struct student *student,
             target,
             student,
             cell,
-            cell_key(target->column->heading, student->row->person->id.text),
+            key,
             format("%s, %s", student->name.text, one_line(target->column->title)),
             result ? scheme->assignments[target->assignment].name : "total",
             lms->bare_grade ? lms->bare_grade(cell->text) : cell->text,
@@ -307,10 +519,16 @@ void fill_student(struct filling *filling, const struct student *student,
                 scheme->course->late_mark_days == 0};
         if (is_capped)
             put(filling->list, "%s: gets the most that %s takes\n", entry.where, lms->name);
-        if (fill_cell(filling, &entry, grade))
+        const bool is_filled = fill_cell(filling, &entry, grade);
+        if (is_filled || !cell->changed || !lms->skips_blanks)
+            note_grade(filling->term, student, target->assignment,
+                       is_filled ? share_text(grade) : NULL);
+        if (is_filled)
             fill_comment(filling, student, feedback_comment(scheme, card, target->assignment));
         note_team(filling, &entry, result ? result->latest : NULL);
     }
+    if (student->row)
+        clear_former_columns(filling, student);
 }
 
 /* Canvas saves one member's grade for the whole group, unless it has been told otherwise. */
@@ -340,7 +558,7 @@ const char *fill_end(struct filling *filling)
     const struct list *cells;
     EACH(cells, filling->teams)
         hold_back_uneven(filling, cells);
-    store_save(join_path(filling->term->scheme->out, "written.json"), filling->written);
+    store_save(join_path(filling->term->scheme->out, "written.json"), filling->term->written);
     write_or_die(join_path(filling->term->scheme->out, "gradebook.csv"),
                  table_text(&filling->term->book->table));
     return page_close(filling->list);

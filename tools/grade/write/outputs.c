@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 /* A student's line in grades.csv, which waits for the notes on copies. */
 struct line_of_grades {
@@ -103,7 +104,8 @@ static struct words notes_on(struct outputs *outputs, const struct student *stud
         if (result->overruled)
             words_add(&notes,
                       format("question: %s see questions.txt", first_line(result->overruled)));
-        if (result->overruled && !(term->book && term->wanted[i])) /* or else its cell asks */
+        if (result->overruled &&
+            !(student->row && term->columns[i] && term->wanted[i])) /* or else its cell asks */
             ask(&term->questions, result->overruled);
         outputs->blanks += count > 0;
         outputs->absent += term->wanted[i] && term->collected[i] && !result->questions.count &&
@@ -135,6 +137,8 @@ static void add_student(struct outputs *outputs, const struct student *student,
     feedback_add(&outputs->zips, student, card);
     if (outputs->filling)
         fill_student(outputs->filling, student, card);
+    if (ask_if_outdated(outputs->term, student, card) && !outputs->filling)
+        unlink(join_path(scheme->out, "gradebook.csv"));
     EACH_LESSON(n, scheme->chosen) {
         if (!card->lessons[n]->attempt)
             continue;
@@ -274,8 +278,8 @@ void write_outputs(struct term *term, struct filling *filling, const char *solut
     answers_begin(&outputs.answers, term->scheme);
     talks_begin(&outputs.talks, term);
     if (filling) {
-        fill_begin(filling);
-        follow_names(json_object_get(filling->written, "scores"), term);
+        filling->list = page_open();
+        follow_names(json_object_get(term->written, "scores"), term);
     }
     const struct student *student;
     EACH(student, term->students) {

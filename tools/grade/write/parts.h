@@ -11,7 +11,9 @@ struct column {
 };
 enum { MOST_COLUMNS = MAX_LESSON + 2 * MAX_ASSIGNMENTS + 1 };
 
-void fill_begin(struct filling *filling);
+/* Asks about grades that have changed since they went into a gradebook. Returns whether any has. */
+bool ask_if_outdated(struct term *term, const struct student *student,
+                     const struct scorecard *card);
 void fill_student(struct filling *filling, const struct student *student,
                   const struct scorecard *card);
 /* Writes gradebook.csv. Returns the list. */

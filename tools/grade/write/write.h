@@ -6,16 +6,16 @@
 #include "grade/score/score.h"
 #include "report/page.h"
 
-/* Fills in a gradebook. Only the chosen columns change, and a grade that the kit did not write
- * stays unless the instructor asks. written.json remembers what the kit wrote. */
+/* Fills in a gradebook: the chosen columns, and in the others the cells that the kit has written. A
+ * grade that the kit did not write stays unless the instructor asks. */
 struct filling {
     struct term *term;
     struct target {
         const struct book_column *column;
         int assignment; /* its place in the scheme, or -1 for the total */
-    } targets[MAX_ASSIGNMENTS];
+        bool is_chosen;
+    } targets[MAX_ASSIGNMENTS + 2];
     int count;
-    json_t *written;   /* the whole of written.json */
     struct page *list; /* a line for each cell that changes, or that might have */
     struct list teams; /* for each group's upload, the list of its members' cells */
     struct index by_team;
