@@ -1136,6 +1136,17 @@ test_a_moved_lesson_brings_its_misnamed_files() {
     asks mine.c
 }
 
+test_a_grade_that_was_never_uploaded_is_not_taken_for_a_deducted_one() {
+    fresh
+    sed -i 's/canvas_late = 1/canvas_late = deducts/' course.ini
+    upload one 1 1 6 1 '' sse.c=4
+    gradebook 1 | sed 's/,41,/&60/' >export.csv
+    lab 1 one
+    answer 'replace 60'
+    for _ in first second; do rescore; done
+    has_cells 100
+}
+
 test_an_older_export_undoes_no_excuse() {
     fresh
     upload one 1 1 4 0 '' sse.c=4
@@ -1214,14 +1225,14 @@ test_a_score_by_hand_does_not_outlive_its_upload() {
         upload two 1 1 6 1 '' sse.c=2
         upload three 1 1 7 1 '' sse.c=4
         gradebook 1 >export.csv
-        [ $first = no ] || lab 1 one
+        [ "$first" = no ] || lab 1 one
         lab 1 two
         printf 'student,item,score\nu1,Lab 1,5\n' >overrides.csv
         lab 1 two --withdraw
         has_cells ''
         answer marked
         rescore
-        [ $first = no ] || has_cells 50
+        [ "$first" = no ] || has_cells 50
         lab 1 three
         has_cells ''
         asks 'has new work'

@@ -281,7 +281,10 @@ static bool fill_cell(struct filling *filling, const struct entry *entry, struct
     if (!*text || equal(text, entry->shown) ||
         typed_number(text, false) == typed_number(entry->shown, false))
         return *text;
-    if (entry->is_deducted && ends_with(format(" %s", written), format(" %s", text)) &&
+    /* A cell that still shows what we wrote over has not had our grade yet. */
+    const char *over = format("%s over", entry->key);
+    if (entry->is_deducted && !equal(written_in(filling, over), entry->shown) &&
+        ends_with(format(" %s", written), format(" %s", text)) &&
         typed_number(entry->shown, false) < typed_number(text, false)) {
         put(filling->list, "%s: keeps %s, taken to be our %s less %s's own penalty\n", entry->where,
             entry->shown, text, book->lms->name);
@@ -302,6 +305,8 @@ static bool fill_cell(struct filling *filling, const struct entry *entry, struct
         *entry->cell->text ? one_line(entry->cell->text) : "blank", text);
     filling->changed++;
     add_value(filling, entry->key, text);
+    if (entry->is_deducted)
+        remember(filling, over, entry->shown);
     const char *maximum = entry->target->column->maximum;
     const bool has_comma = (strchr(maximum, ',') && !strchr(strchr(maximum, ','), '.')) ||
                            (book->table.delimiter == ';' && !strchr(maximum, '.'));
