@@ -7,7 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_COUNT = 1 << 22, TIMED_COUNT = 1 << 19, PLAIN_COUNT = 1 << 18 };
+/* A timed case starts small enough for a task at each value. Fast code on many cores gets the
+ * limit. */
+enum { MOST_COUNT = 1 << 22, TIMED_COUNT = 1 << 18, LARGEST_SCALE = 8, MANY_CORES = 5 };
 enum { FEW_KEYS = 5, LONG_ENOUGH = 200000 }; /* for time that grows as the square to show */
 
 enum {
@@ -65,7 +67,7 @@ static bool small_case(fk_case *c)
                  {65, ASCENDING},     {257, DESCENDING},         {1000, EXTREMES},
                  {999, ALL_EQUAL},    {40001, EITHER_SIGN},      {LONG_ENOUGH, ALL_EQUAL},
                  {70001, EQUAL_KEYS}, {LONG_ENOUGH, ASCENDING},  {131073, DESCENDING},
-                 {100003, EXTREMES},  {150001, NEARLY_IN_ORDER}, {1100003, EQUAL_KEYS}};
+                 {100003, EXTREMES},  {150001, NEARLY_IN_ORDER}, {600011, EQUAL_KEYS}};
     enum { LARGE_ONES = 7 };
     const int total = (int)(sizeof cases / sizeof *cases);
     if (c->index == total - (c->kind == FK_TINY ? LARGE_ONES + 1 : c->for_races ? LARGE_ONES : 0))
@@ -78,14 +80,15 @@ static bool small_case(fk_case *c)
 
 static void timed_case(fk_case *c)
 {
-    c->dims[0] = TIMED_COUNT * c->scale;
+    c->dims[0] =
+        c->scale == LARGEST_SCALE && c->units >= MANY_CORES ? MOST_COUNT : TIMED_COUNT * c->scale;
     c->values = EITHER_SIGN;
     sized_case(c);
 }
 
 static void shorten(fk_case *c)
 {
-    c->dims[0] = c->dims[0] < PLAIN_COUNT ? c->dims[0] : PLAIN_COUNT;
+    c->dims[0] = c->dims[0] < TIMED_COUNT ? c->dims[0] : TIMED_COUNT;
     sized_case(c);
 }
 

@@ -210,7 +210,7 @@ static bool finish_link(struct build *build, struct job *job)
 static void plan_job(struct build *build, struct program *program)
 {
     static const char *const stems[WATCHER_COUNT] = {
-        "fast", "checked", "threads", "threads-O1-", "unoptimised", "debugged", "caches"};
+        "fast", "checked", "threads", "threads-O1-", "unoptimised", "tasks", "debugged", "caches"};
     int number = 0;
     struct job *job = &build->jobs[build->job_count++];
     *job = (struct job){.program = program};

@@ -93,20 +93,13 @@ static bool wants_samples(const struct session *session, const struct evidence *
     return evidence && evidence->code.count > 0 && !(team && evidence->runs % UNSAMPLED_EVERY == 1);
 }
 
-static double cpu_seconds_of(const struct session *session)
-{
-    struct thread_times times;
-    read_thread_times(session->process.pid, &times);
-    return times.total;
-}
-
 /* Whether the child, which is not stopped, neither uses a CPU nor waits for one. */
 static bool is_asleep(struct session *session)
 {
     const pid_t pid = session->process.pid;
-    const double before = cpu_seconds_of(session) + read_waiting_time(pid);
-    return !process_poll(&session->process, session->channel, ASLEEP_SECONDS) &&
-           cpu_seconds_of(session) + read_waiting_time(pid) == before;
+    const double before = read_cpu_seconds(pid) + read_waiting_time(pid);
+    return before > 0 && !process_poll(&session->process, session->channel, ASLEEP_SECONDS) &&
+           read_cpu_seconds(pid) + read_waiting_time(pid) == before;
 }
 
 /* Runs the child until it has something to say, has died, or has had its time. It is sampled into
@@ -116,7 +109,7 @@ static bool await_reply(struct session *session, double limit, struct evidence *
     struct process *child = &session->process;
     const double waited_before = read_waiting_time(child->pid);
     const double most_cpu = session->plan.most_cpu_seconds;
-    const double cpu_before = most_cpu > 0 ? cpu_seconds_of(session) : 0;
+    const double cpu_before = most_cpu > 0 ? read_cpu_seconds(child->pid) : 0;
     const double start = fk_seconds();
     double paused = 0, next_look = 1, next_sample = start + sample_gap(session, samples);
     struct awake_clock awake = awake_start();
@@ -131,7 +124,7 @@ static bool await_reply(struct session *session, double limit, struct evidence *
                               !lesson_has_device(session->space->lesson) && is_asleep(session);
             return false;
         }
-        if (most_cpu > 0 && cpu_seconds_of(session) - cpu_before > most_cpu)
+        if (most_cpu > 0 && read_cpu_seconds(child->pid) - cpu_before > most_cpu)
             return false;
         /* A checker that has found one fault may take minutes to list the others. */
         if (elapsed > next_look) {
@@ -173,7 +166,11 @@ struct gauges {
 
 static void read_gauges(const struct session *session, struct gauges *gauges)
 {
-    read_thread_times(session->process.pid, &gauges->times);
+    /* A crowd is not timed, and reading each of its threads would take longer than most cases. */
+    if (session->plan.threads)
+        gauges->times = (struct thread_times){.total = read_cpu_seconds(session->process.pid)};
+    else
+        read_thread_times(session->process.pid, &gauges->times);
     gauges->throttled = session->space->machine.quota > 0 ? fk_quota_read("").throttled : 0;
     if (!counters_read(&session->counters, gauges->counts))
         gauges->counts[0] = gauges->counts[1] = 0;
@@ -239,8 +236,9 @@ enum exchange_end exchange(struct session *session, const struct request *reques
         return EXCHANGE_DIED;
     if (!reply_is_sound(&session->reply, (size_t)size))
         return EXCHANGE_GARBLED;
-    /* A checker may run the program as its own child. */
-    if (!is_simulated(session->plan.program) && process_offspring(&session->process) > 0)
+    /* A checker may run the program as its own child. What a crowd leaves is found after it. */
+    if (!is_simulated(session->plan.program) && !session->plan.threads &&
+        process_offspring(&session->process) > 0)
         return EXCHANGE_LEFT_PROCESS;
     account(session, &before, evidence, sampled);
     return EXCHANGE_ANSWERED;

@@ -33,7 +33,8 @@ enum watcher {
     WATCH_THREADS,           /* ThreadSanitizer, with every variable in memory */
     WATCH_THREADS_OPTIMISED, /* the same, for code that only builds with the optimiser */
     WATCH_UNOPTIMISED,       /* nothing, but with every variable in memory a race can show */
-    WATCH_DEBUGGER,          /* the same, with all that a debugger needs to read them */
+    WATCH_TASKS,             /* drivers/task_spy.c, which chooses when tasks run */
+    WATCH_DEBUGGER,          /* nothing, with all that a debugger needs to read the variables */
     WATCH_CACHES,            /* the model in drivers/cache_model.c */
     WATCHER_COUNT
 };

@@ -39,6 +39,7 @@ const char *watcher_flags(enum watcher watcher, const struct variant *variant)
         [WATCH_THREADS] = "-O0 -g1 -w -fsanitize=thread -Wl,--no-as-needed",
         [WATCH_THREADS_OPTIMISED] = "-O1 -g1 -w -fsanitize=thread -Wl,--no-as-needed",
         [WATCH_UNOPTIMISED] = "-O0 -g1 -w",
+        [WATCH_TASKS] = "-O1 -g1 -w",
         [WATCH_DEBUGGER] = "-O0 -g3 -w"};
     /* Clang 14 misaligns an array that it copies into an OpenMP task, and then reports that. */
     if (watcher == WATCH_MEMORY && has_word(variant->cflags, "-fopenmp") && is_clang())

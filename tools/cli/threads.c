@@ -197,7 +197,9 @@ static struct fault record_timeline(struct trial *trial, struct task_timeline *t
 {
     struct program *program = allocate(1, sizeof *program);
     TRY(build_with_task_spy(trial, WATCH_NOTHING, program));
-    fk_case *c = series_next(series_new(trial, program->variant, FK_TIMED, "timeline"));
+    struct series *series = series_new(trial, program->variant, FK_TIMED, "timeline");
+    series->scale = 2; /* the least is sized for very slow code */
+    fk_case *c = series_next(series);
     TRY(warm_up(trial, program, c, (int)fmax(trial->space.machine.usable, 2)));
     TRY(student_solve(trial, c));
     TRY(read_timeline(trial, timeline));

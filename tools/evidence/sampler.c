@@ -59,6 +59,15 @@ static struct thread_time read_time(pid_t pid, pid_t thread)
     return time;
 }
 
+double read_cpu_seconds(pid_t pid)
+{
+    clockid_t clock;
+    struct timespec used;
+    return clock_getcpuclockid(pid, &clock) == 0 && clock_gettime(clock, &used) == 0
+               ? (double)used.tv_sec + 1e-9 * (double)used.tv_nsec
+               : 0;
+}
+
 void read_thread_times(pid_t pid, struct thread_times *times)
 {
     pid_t ids[MAX_THREADS];
@@ -68,10 +77,8 @@ void read_thread_times(pid_t pid, struct thread_times *times)
         times->threads[i] = read_time(pid, ids[i]);
         times->total += times->threads[i].running;
     }
-    clockid_t clock;
-    struct timespec used;
-    if (clock_getcpuclockid(pid, &clock) == 0 && clock_gettime(clock, &used) == 0)
-        times->total = (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
+    const double whole = read_cpu_seconds(pid);
+    times->total = whole > 0 ? whole : times->total;
 }
 
 double read_waiting_time(pid_t pid)

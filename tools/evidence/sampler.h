@@ -21,6 +21,8 @@ struct thread_times {
 };
 
 void read_thread_times(pid_t pid, struct thread_times *times);
+/* Their total alone, which is far quicker to read. 0 if the system does not tell. */
+double read_cpu_seconds(pid_t pid);
 /* The main thread's waiting time alone. */
 double read_waiting_time(pid_t pid);
 

@@ -3,6 +3,7 @@
 #include "common/process.h"
 #include "judge/domain.h"
 #include "judge/hooks.h"
+#include "judge/sparing.h"
 
 #include <errno.h>
 #include <math.h>
@@ -189,8 +190,12 @@ static fk_case *finish_case(struct series *series, fk_case *c)
 
 fk_case *series_next(struct series *series)
 {
-    fk_case *c = start_case(series);
-    return make_case(series, c) ? finish_case(series, c) : NULL;
+    const bool may_spare =
+        !series->spares_nothing && (series->kind == FK_SMALL || series->kind == FK_LIMIT);
+    for (fk_case *c; make_case(series, c = start_case(series));)
+        if (!(may_spare && is_spared(series->trial, c)))
+            return finish_case(series, c);
+    return NULL;
 }
 
 fk_case *series_next_sized(struct series *series, const int *sizes, int values)

@@ -16,6 +16,7 @@ struct series {
     int scale;        /* see fk_case */
     int part;
     bool for_races;
+    bool spares_nothing;     /* see sparing.h */
     const int *listed_sizes; /* that FK_LIMIT cases have in place of the limits; ends in 0 */
     int listed_tried;
     int lanes;

@@ -37,6 +37,7 @@ struct fault glance_at_limits(struct trial *trial, const struct entry *entry)
                                       .glance_seconds = GLANCE_SECONDS,
                                       .threads = crowd_size(trial, entry)};
     struct series *series = series_new(trial, entry->variant, FK_LIMIT, "glances");
+    series->spares_nothing = true;
     session_end(&trial->session);
     /* Each size alone, and then all together. What lies between would show nothing new. */
     const int sizes = domain_size_count(domain);
@@ -86,7 +87,12 @@ struct fault solve_limit_cases(struct trial *trial, const struct entry *entry, i
     const double rate =
         timing->work / timing->evidence.load.total *
         trial_cores(trial, entry->variant); /* other programs don't lower this one */
-    TRY(student_start(trial, (struct session_plan){&entry->fast, MAX_CASE_BYTES, .small = true}));
+    /* An odd shape can cost far more than that rate says. */
+    const double most_cpu = timing->has_missed && !trial->on_device
+                                ? MOST_LIMIT_SECONDS * trial_cores(trial, entry->variant)
+                                : 0;
+    TRY(student_start(trial, (struct session_plan){&entry->fast, MAX_CASE_BYTES, .small = true,
+                                                   .most_cpu_seconds = most_cpu}));
     struct series *series = series_new(trial, entry->variant, FK_LIMIT, "limits");
     for (fk_case *c; (c = series_next(series));) {
         const double seconds =
@@ -100,9 +106,16 @@ struct fault solve_limit_cases(struct trial *trial, const struct entry *entry, i
                                     c->label, seconds);
             continue;
         }
-        TRY(student_solve(trial, c));
+        const struct fault fault = student_solve(trial, c);
+        if (fault.status == STATUS_TIMEOUT && most_cpu > 0 && !trial->session->asleep) {
+            trial->untried = format("the result on %s, for which your code is too slow", c->label);
+            session_end(&trial->session);
+            return NO_FAULT;
+        }
+        TRY(fault);
         ++*count;
-        if (c->index == domain_all_large(trial->lesson->problem->domain))
+        if (c->index == domain_all_large(trial->lesson->problem->domain) &&
+            timing->evidence.most_threads != 1)
             TRY(repeat_in_a_crowd(trial, entry, c));
     }
     TRY(solve_on_nans(trial, entry));

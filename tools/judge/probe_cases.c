@@ -51,6 +51,7 @@ struct fault probe_cases_run(struct trial *trial, struct entry *entry)
     if (!trial->judges_technique || entry->variant->threshold == 0 || trial->emulated)
         return NO_FAULT;
     struct series *series = series_new(trial, entry->variant, FK_PROBE, "probes");
+    entry->probe_case_count = 0;
     for (fk_case *c; (c = series_next(series));) {
         if (entry->probe_case_count == MAX_PROBE_CASES)
             die("problems/%s: probe_case has to return false after at most %d cases",

@@ -147,6 +147,7 @@ static bool needs_more(struct rounds *rounds, bool last)
     timing->outcome = fk_race_state(&timing->race, last);
     const bool missed = (technique.settled && technique.status == STATUS_TECHNIQUE) ||
                         probe_cases_fault(rounds->entry, timing);
+    timing->has_missed = missed || timing->outcome == FK_RACE_MISSED;
     if (last || (missed && timing->race.count))
         return false;
     if (timing->race.count < (rounds->trial->emulated ? 1 : ROUNDS_WITHOUT_THRESHOLD))
@@ -209,7 +210,7 @@ struct fault run_race(struct rounds *rounds, const struct program *program, cons
                                       .evidence = &timing->evidence, .device = device};
     /* The first run pays for page faults, new threads and a device's compiler. */
     const struct baseline *baseline = rounds->baseline;
-    rounds->baseline = NULL;
+    rounds->baseline = trial->most_work > 0 ? baseline : NULL; /* that is too slow to gain by it */
     TRY(student_start(trial, plan));
     TRY(run_round(rounds));
     TRY(grow_case(rounds));

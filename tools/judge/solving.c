@@ -3,6 +3,7 @@
 #include "judge/control.h"
 #include "judge/diagnosis.h"
 #include "judge/hooks.h"
+#include "judge/sparing.h"
 #include "verdict/margins.h"
 
 #include <string.h>
@@ -110,8 +111,12 @@ static struct fault solve_small_cases(struct trial *trial, struct entry *entry,
     struct series *series =
         series_new(trial, entry->variant, is_simulated(program) ? FK_TINY : FK_SMALL,
                    program->watcher == WATCH_MEMORY ? "checked" : "small");
-    for (fk_case *c; (c = series_next(series)); ++*count)
+    bool has_told = false;
+    for (fk_case *c; (c = series_next(series)); ++*count) {
+        const double work = case_work(c, case_unit(c));
         TRY(student_solve(trial, c));
+        has_told = has_told || spare_if_hopeless(trial, c, work);
+    }
     const uint32_t local_bytes = entry->small ? entry->small->most_local_bytes : 0;
     if (local_bytes > entry->most_local_bytes &&
         (is_simulated(program) || local_bytes > DRIVERS_OWN_LOCAL_BYTES))

@@ -48,7 +48,7 @@ static struct fault first_failure(struct trial *trial, const struct program *pro
 struct fault look_for_unwaited_task(struct trial *trial)
 {
     struct program *program = allocate(1, sizeof *program);
-    build_with_task_spy(trial, WATCH_UNOPTIMISED, program);
+    build_with_task_spy(trial, WATCH_TASKS, program);
     const struct fault late = program->path ? first_failure(trial, program, TASKS_LATE) : NO_FAULT;
     if ((late.status != STATUS_WRONG && late.status != STATUS_CRASH) || !late.on_case ||
         is_fault(first_failure(trial, program, TASKS_AT_ONCE)))

@@ -112,7 +112,7 @@ static double gain_over(struct side *own, struct side *starter)
         if (count > LEAST_ROUNDS && fk_seconds() > deadline)
             break;
         if (count >= LEAST_ROUNDS &&
-            (least > 1.5 * CLEARLY_FASTER || (count > LEAST_ROUNDS && most < 1.1)))
+            (least > 1.5 * CLEARLY_FASTER || (count > LEAST_ROUNDS && most < CLEARLY_FASTER)))
             break;
     }
     return fmin(fk_summarise(gains, count).median, starters_best / own_best);

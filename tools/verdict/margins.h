@@ -40,7 +40,11 @@ static const double CPU_MEMORY = 5e8, DEVICE_MEMORY = 2e9, CPU_COPIES = 2, DEVIC
 /* Code that has not reached its threshold is spared a case at the limits if the timed runs say that
  * it would take longer than this. The verdict says so. */
 static const double MOST_LIMIT_SECONDS = 0.6;
-/* More time for such a case, whose odd shape can cost far more than its FLOPs and bytes say. */
+/* Code is spared larger cases from the start if a small one takes it this much CPU time, and this
+ * many times as long as the plain code. The sanitizers cost a factor of about three. */
+static const double HOPELESS_SECONDS = 0.05, HOPELESS_TIMES_PLAIN = 12;
+/* More time for a case at the limits, whose odd shape can cost far more than its FLOPs and bytes
+ * say. */
 static const double LIMIT_PATIENCE = 15;
 /* The sanitizers watch only the start of such a case. An array that is too short, or a product of
  * sizes that overflows, shows there. */
@@ -95,9 +99,8 @@ static const double LEAST_SCALING_GAIN = 0.3;
 /* Threads repeat each other's work if, on one CPU, each further one adds this share of the time
  * that a single thread takes. Threads that share the work add next to nothing. */
 static const double REPEATED_SHARE = 0.6;
-/* Scalar code that does less than this many times the yardstick's work in a second of CPU time can
- * reach a threshold above that, in cores, only by sharing the work. So its scaling is not measured.
- */
+/* Scalar code that does less than this many times the yardstick's work in a second of CPU time, and
+ * more than that in a second of the clock, has shared the work. So its scaling is not measured. */
 static const double LIKE_THE_YARDSTICK = 1.15;
 /* The share of the peak that Mandelbrot code can reach with an escape test at every step. */
 static const double REACHABLE_SHARE = 0.25;

@@ -7,6 +7,7 @@
 #include "judge/measure.h"
 #include "judge/probe_cases.h"
 #include "judge/solving.h"
+#include "judge/sparing.h"
 
 /* The picture for the student is drawn by the program that is running already, since a device takes
  * long to start. It is not judged: after a fault there is no picture, and nothing to close. */
@@ -41,16 +42,23 @@ static struct fault run_untimed_cases(struct trial *trial, int *count)
     return NO_FAULT;
 }
 
+static void expect_right_when_small(struct trial *trial, int *count)
+{
+    must(look_for_data_race(trial, run_untimed_cases(trial, count)));
+    must(solve_round_sizes(trial, trial->entries, count));
+    must(solve_in_a_crowd(trial, trial->entries, count));
+}
+
 START_TEST(result)
 {
     struct trial *trial = current_trial();
     int small = 0, timed = 0, limits = 0;
-    must(look_for_data_race(trial, run_untimed_cases(trial, &small)));
-    must(solve_round_sizes(trial, trial->entries, &small));
-    must(solve_in_a_crowd(trial, trial->entries, &small));
+    expect_right_when_small(trial, &small);
     must(glance_at_limits(trial, trial->entries));
     for (int i = 0; i < trial->entry_count; i++) {
         must(measure_entry(trial, &trial->entries[i]));
+        if (was_spared_wrongly(trial))
+            expect_right_when_small(trial, &small);
         must(solve_limit_cases(trial, &trial->entries[i], &limits));
         timed += trial->entries[i].timing->race.count;
     }

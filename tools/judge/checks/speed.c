@@ -108,9 +108,9 @@ static struct speed_facts facts_of_race(const struct trial *trial, const struct 
     const bool like_the_yardstick =
         timing->lanes == 1 &&
         timing->work / timing->evidence.load.total < LIKE_THE_YARDSTICK * timing->plain_rate;
-    const bool needs_several_cores =
-        baseline->role == BASELINE_ALL_CORES && facts.threshold * facts.cores > LIKE_THE_YARDSTICK;
-    if (facts.cores == 1 || (needs_several_cores && like_the_yardstick))
+    const bool took_several_cores =
+        baseline->role == BASELINE_ALL_CORES && facts.ratio * facts.cores > LIKE_THE_YARDSTICK;
+    if (facts.cores == 1 || (took_several_cores && like_the_yardstick))
         facts.scaling.needed = 0;
     return facts;
 }
