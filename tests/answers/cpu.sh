@@ -17,6 +17,7 @@ answer qsort-difference wrong 'qsort comparison' 's/return \(a > b\) - \(a < b\)
 answer upper-middle wrong 'middle two' 's/\(runs - 1\) \/ 2/runs \/ 2/'
 answer narrow-sum wrong '32 bits' 's/uint64_t iterations/uint32_t iterations/'
 answer float-sum wrong '24 bits' 's/uint64_t iterations/float iterations/'
+answer warm-ups-in-the-array crash 'too short' 's/^        work\(\);/{ volatile double all[MOST_RUNS]; all[i] = now(); work(); }/'
 answer deleted technique 'optimiser' '/FK_KEEP/d'
 
 lesson 3
@@ -38,6 +39,8 @@ answer formula wrong 'peaks at' 's/ \* flops_per_cycle//'
 answer four-columns wrong 'unwritten' 's/lane < LANES && col/lane < LANES \/ 2 \&\& col/'
 [ "$(uname -m)" != x86_64 ] ||
     answer never-asks technique 'has no AVX, and your code used it' 's/const bool fma = .*/const bool fma = true;/'
+[ "$(uname -m)" != x86_64 ] ||
+    answer spare-avx-512-function pass '' '$a __attribute__((target("avx512f"))) void wide(float *p) { _mm512_storeu_ps(p, _mm512_setzero_ps()); }'
 
 lesson 6
 answer lesson-5 slow 'waits for results.*two to four' '' 5

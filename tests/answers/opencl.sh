@@ -5,6 +5,7 @@ lesson 10
 answer stops-at-empty wrong 'empty first platform' 's/continue;/break;/'
 answer type-equals wrong 'set of bits' 's/type & CL_DEVICE_TYPE_GPU/type == CL_DEVICE_TYPE_GPU/'
 answer silent wrong 'FALLBACK_NO_FP64' 's/any_gpu \? FALLBACK_NO_FP64 : //'
+answer no-choice-blames-fp64 wrong 'a CPU without fp64.*FALLBACK_NO_GPU' 's/any_gpu \? FALLBACK_NO_FP64/any_gpu || (count \&\& best < 0) ? FALLBACK_NO_FP64/'
 answer no-room crash 'room' 's/ && count < room//'
 
 lesson 11

@@ -11,6 +11,9 @@ answer not-cleared wrong 'clear it first' '/^    memset/d'
 answer no-tail wrong 'last 2 of the pixels are not counted' 's/i < pixels;/i < pixels \/ 3 * 3;/'
 answer short-counters wrong 'lacks a multiple of 65536' 's/uint32_t own/uint16_t own/'
 answer room-for-two 'crash|wrong' 'outside a local array at share.c' 's/^    memset.*/&\nuint32_t all[2][BINS] = {{0}};/; s/uint32_t own.*/uint32_t *own = all[omp_get_thread_num()];/; 1i #include <omp.h>'
+answer room-for-63 crash 'That run had 64 threads' 's/^    memset.*/&\nstatic uint32_t all[63][BINS]; memset(all, 0, sizeof all);/; s/uint32_t own.*/uint32_t *own = \&all[omp_get_thread_num()][0];/; 1i #include <omp.h>'
+answer needs-a-second-thread wrong 'right with the usual number.*That run had 1 thread,' 's/^    memset.*/&\nif (omp_get_max_threads() < 2) return;/; 1i #include <omp.h>'
+answer lock-never-released timeout 'not running any more.*That run had 61 threads' 's/^        uint32_t own.*/&\nstatic pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; if (omp_get_thread_num() > 31) pthread_mutex_lock(\&lock);/; 1i #include <omp.h>\n#include <pthread.h>'
 answer one-thread technique 'only 1 thread' 's/omp parallel/& num_threads(1)/; s/own\[counts\[i\]\]\+\+/own[counts[i]] += 1/; s/^    memset.*/&\nstatic volatile int calls; calls++;/'
 answer relaxed-spin-lock wrong 'data race at share.c' 's/memory_order_(acquire|release)/memory_order_relaxed/' threads/share
 answer lock-at-each-pixel slow 'cache lines of their own' 's/^ +own\[counts\[i\]\]/#pragma omp critical\nbins[counts[i]]/; s/bins\[bin\] \+= own/if (own[bin]) &/; /omp atomic/d'
@@ -23,6 +26,7 @@ done
 
 lesson 40
 answer lost-carry wrong 'carry is lost: the sums start again from 0 at out.2048' 's/carry \+= totals\[earlier\]/carry += 0 * totals[earlier]/'
+answer tiny-carry-dropped wrong '' 's/carry \+= totals\[earlier\]/carry += fabsf(totals[earlier]) < 1e-12f ? 0 : totals[earlier]/; 1i #include <math.h>'
 answer lost-between-vectors wrong 'carry is lost' '/carries \+= sums/d; s/sums \+ carries/sums/'
 answer lost-in-the-tail wrong 'carry is lost' 's/carry = carries\[0\]/carry = 0/'
 answer only-the-block-before wrong 'total of only the block' 's/carry \+= totals\[earlier\]/carry = totals[earlier]/'
@@ -57,6 +61,7 @@ for style in QUICKSORT TASKLOOP DEPEND; do answer "${style,,}" pass '' "1i #defi
 lesson 42
 answer lost-piece wrong 'Part of a row is lost.*only the last' 's/y\[row\] = part->sum \+ .*/y[row] = part->sum;/'
 answer no-tail wrong 'Part of a row is lost.*only the first' 's/k < end;/k < end - (end - first) % 4;/; 1i #define TASKLOOP' threads/sparse
+answer taken-for-a-band wrong 'out of order' 's/x\[a.columns\[k\]\]/x[a.columns[a.starts[row + 1] - 1] - a.columns[a.starts[row]] == a.starts[row + 1] - 1 - a.starts[row] \&\& a.starts[row + 1] - a.starts[row] > 6 ? a.columns[a.starts[row]] + k - a.starts[row] : a.columns[k]]/' ../lessons/42-sparse
 answer empty-rows wrong 'empty row.s y is never written' 's/^        y\[row\] = sum;/if (a.starts[row] < a.starts[row + 1]) y[row] = sum;/'
 answer strip-not-cleared wrong 'rubbish before the call' '/memset\(own_y/d'
 answer sums-kept wrong 'after product number' 's/part->sum = multiply_piece/part->sum += multiply_piece/'

@@ -6,6 +6,7 @@
  * - SCRIPTED_RATE is that of the student's code. A build may have its own: -DSCRIPTED_RATE=8.
  *   So may a file, if it holds SCRIPTED_RATE=8.
  * - SCRIPTED_ALONE is its rate on one thread. The default is the same rate.
+ * - SCRIPTED_SMALL is its rate on small cases, in the same way.
  * - SCRIPTED_AT_ONCE is the number of cores that its threads keep busy. The default is all.
  * - SCRIPTED_WORK is the CPU time of all its threads over that of one. The default is 1.
  * - SCRIPTED_BUSIEST is its busiest thread's share of the CPU time. The default is an even one.
@@ -77,7 +78,9 @@ WRAP(struct fault, session_run, struct session *session, const fk_case *c, doubl
     /* A probe case is held against real hardware and real CPU time, so it keeps its real times. */
     if (has_scripted_rates() && c->kind != FK_PROBE) {
         const bool on_one_cpu = session->plan.settings.count > 0;
-        session->seconds = session->busiest_seconds = work / (1e9 * rate_of(session));
+        const double rate =
+            c->kind == FK_SMALL ? scripted("SCRIPTED_SMALL", rate_of(session)) : rate_of(session);
+        session->seconds = session->busiest_seconds = work / (1e9 * rate);
         session->cpu_seconds =
             session->seconds * (on_one_cpu ? 1 : scripted("SCRIPTED_AT_ONCE", session->plan.cores));
         if (session->kernel_seconds > 0)

@@ -87,9 +87,21 @@ rescoring_is_judging_afresh() {
         cmp stored/grades.csv "fresh-$round/grades.csv"
     done
 }
+# This answer is wrong only on large cases, which come after one that shows how slow it is.
+hopeless_code_is_spared_only_if_it_misses() {
+    local answer=$root/tests/cases/lesson39/wrong-all-equal-wraps-a-counter
+    judge_at 0.00001 39 "$answer"
+    holds '.status == "slow" and (.evidence.untried | test("large cases"))'
+    SCRIPTED_SMALL=0.00001 judge_at 1000 39 "$answer"
+    holds '.status == "wrong"'
+    SCRIPTED_SMALL=0.00001 judge_at 1000 39 "$root/solutions"
+    holds '.status == "pass" and .evidence.untried == null'
+}
+
 check_all
 if [ "$(nproc)" -gt 1 ]; then
     check 'threads have to share the work' threads_have_to_share_the_work
+    in_full 'hopeless code is spared only if it misses' hopeless_code_is_spared_only_if_it_misses
 else
     skip_for_hardware 'threads have to share the work: there is one core'
 fi

@@ -216,21 +216,6 @@ static struct fault best_explanation(struct trial *trial, struct fault race, str
     return race;
 }
 
-/* The sanitizers blame the student's line for these crashes, which GCC 12 and Clang 14 and 19 have.
- */
-static struct fault allow_for_inscan(const struct trial *trial, struct fault fault)
-{
-    const struct words *texts = &trial->space.sources.texts;
-    for (size_t i = 0; i < texts->count && fault.status == STATUS_CRASH; i++)
-        if (strstr(replace_all(texts->items[i], " ", ""), "reduction(inscan"))
-            return with_advice(fault,
-                               "This may be the compiler's doing: its code for a parallel "
-                               "loop with `reduction(inscan, ...)` can crash if the loop has "
-                               "no pass, and Clang's if it has one, or millions. To find "
-                               "out, use a plain loop for fewer than two values.");
-    return fault;
-}
-
 struct fault look_for_data_race(struct trial *trial, struct fault so_far)
 {
     const bool has_threads =
@@ -245,8 +230,7 @@ struct fault look_for_data_race(struct trial *trial, struct fault so_far)
     struct fault fault = makes_tasks(fast) ? look_for_unwaited_task(trial) : NO_FAULT;
     if (!is_fault(fault)) {
         const struct fault race = find_data_race(trial, !is_fault(so_far));
-        fault = is_fault(race) ? best_explanation(trial, race, so_far)
-                               : allow_for_inscan(trial, so_far);
+        fault = is_fault(race) ? best_explanation(trial, race, so_far) : so_far;
     }
     session_end(&trial->session);
     return fault;

@@ -51,13 +51,30 @@ static void list_checks(struct trial *trial, struct plan *plan)
     }
 }
 
+/* The sanitizers blame the student's line for these crashes, which GCC 12 and Clang 14 and 19 have.
+ */
+static struct fault allow_for_inscan(const struct trial *trial, struct fault fault)
+{
+    const struct words *texts = &trial->space.sources.texts;
+    for (size_t i = 0; i < texts->count && fault.status == STATUS_CRASH; i++)
+        if (strstr(replace_all(texts->items[i], " ", ""), "reduction(inscan"))
+            fault.message = format("%s This may be the compiler's doing: its code for a parallel "
+                                   "loop with `reduction(inscan, ...)` can crash if the loop has "
+                                   "no pass, and Clang's if it has one, or millions. To find "
+                                   "out, use a plain loop for fewer than two values, and scan a "
+                                   "large array in pieces.",
+                                   trimmed(fault.message));
+    return fault;
+}
+
 /* Returns the outcome of the last check that ran. */
 static struct fault run_checks(struct trial *trial, const struct plan *plan)
 {
     struct verdict *verdict = &trial->verdict;
     struct fault outcome = NO_FAULT;
     for (int i = 0; i < plan->count && !is_fault(outcome); i++) {
-        outcome = control_assign_blame(trial, lesson_check_run(trial, plan->checks[i]));
+        outcome = allow_for_inscan(
+            trial, control_assign_blame(trial, lesson_check_run(trial, plan->checks[i])));
         verdict->checks[i].status = outcome.status;
         verdict->checks[i].message = outcome.message;
     }
@@ -71,7 +88,7 @@ static struct fault run_checks(struct trial *trial, const struct plan *plan)
 static struct fault run_shown_timings(struct trial *trial, bool has_technique)
 {
     /* Plain code on the CPU is swept too: its table shows what the technique is there to cure. */
-    if (trial->lesson->problem->sweep_case && trial->entries[0].timing &&
+    if (trial->lesson->problem->sweep_case && trial->entries[0].timing && trial->most_work == 0 &&
         (has_technique || !trial->on_device) && trial_shows_speed(trial, trial->entries[0].variant))
         TRY(sweep_entry(trial, trial->entries));
     for (int i = 0; has_technique && trial->options.benchmark && i < trial->entry_count; i++)

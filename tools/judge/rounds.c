@@ -64,8 +64,7 @@ static fk_lap students_lap(const struct rounds *rounds, enum work_unit unit)
     return (fk_lap){rounds->rates[unit][at], .quiet = quiet && !shared};
 }
 
-/* A CPU device has more threads than cores, and they keep each other waiting as another program
- * would. But if its CPU time alone puts the code far below the threshold, no waiting is to blame.
+/* Whether its CPU time alone puts the code far below the threshold, so that no waiting is to blame.
  */
 static bool is_slow_at_any_load(const struct rounds *rounds, const fk_round *round)
 {
@@ -73,7 +72,7 @@ static bool is_slow_at_any_load(const struct rounds *rounds, const fk_round *rou
     const struct session *session = trial->session;
     const double busy_share =
         session->cpu_seconds / (session->seconds * trial_cores(trial, rounds->variant));
-    return rounds->baseline && trial->on_device && !trial_on_gpu(trial) &&
+    return rounds->baseline && !trial_on_gpu(trial) &&
            round->code.rate / busy_share < FAR_TOO_SLOW * rounds->timing->race.threshold *
                                                fmax(round->before.rate, round->after.rate);
 }
@@ -100,7 +99,12 @@ struct fault run_round(struct rounds *rounds)
         round.after = baseline_rate(baseline, c, round.after);
     }
     round.code = students_lap(rounds, unit);
-    round.code.quiet |= is_slow_at_any_load(rounds, &round);
+    /* A CPU device has more threads than cores, which keep each other waiting as another program
+     * would. */
+    const bool is_far_too_slow = is_slow_at_any_load(rounds, &round);
+    round.code.quiet |= is_far_too_slow && trial->on_device;
+    rounds->is_hopeless =
+        is_far_too_slow && trial->most_work > 0 && trial->session->seconds > NEEDS_NO_WARM_UP;
     fk_race_add(&rounds->timing->race, round);
     return NO_FAULT;
 }
@@ -144,11 +148,11 @@ static bool needs_more(struct rounds *rounds, bool last)
 {
     struct timing *timing = rounds->timing;
     const struct technique technique = technique_so_far(rounds);
-    timing->outcome = fk_race_state(&timing->race, last);
+    timing->outcome = rounds->is_hopeless ? FK_RACE_MISSED : fk_race_state(&timing->race, last);
     const bool missed = (technique.settled && technique.status == STATUS_TECHNIQUE) ||
                         probe_cases_fault(rounds->entry, timing);
     timing->has_missed = missed || timing->outcome == FK_RACE_MISSED;
-    if (last || (missed && timing->race.count))
+    if (last || ((missed || (rounds->is_hopeless && technique.settled)) && timing->race.count))
         return false;
     if (timing->race.count < (rounds->trial->emulated ? 1 : ROUNDS_WITHOUT_THRESHOLD))
         return true;

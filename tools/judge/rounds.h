@@ -17,6 +17,7 @@ struct rounds {
     const struct baseline *baseline; /* NULL while there is no race */
     double seconds[FK_MAX_ROUNDS], kernel_seconds[FK_MAX_ROUNDS];
     double rates[UNIT_COUNT][FK_MAX_ROUNDS], kernel_rates[UNIT_COUNT][FK_MAX_ROUNDS];
+    bool is_hopeless; /* a long round has borne out what a small case showed: see sparing.h */
 };
 
 /* Starts the program, and runs rounds until they have shown what they can. It is left running. */

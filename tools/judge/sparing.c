@@ -20,7 +20,8 @@ bool spare_if_hopeless(struct trial *trial, const fk_case *c, double work)
     const double seconds = trial->session->cpu_seconds;
     const bool will_race = !trial->options.correctness_only && !trial->on_device &&
                            trial->entries[0].variant->threshold > 0;
-    if (!will_race || trial->spares_nothing || trial->most_work > 0 ||
+    /* The first call may set something up, once and for all. */
+    if (!will_race || trial->session->cases == 1 || trial->spares_nothing || trial->most_work > 0 ||
         !trial->lesson->problem->plain || seconds < HOPELESS_SECONDS)
         return false;
     if (seconds > HOPELESS_TIMES_PLAIN * plain_cpu_seconds(trial, c))
