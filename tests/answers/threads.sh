@@ -61,7 +61,7 @@ for style in QUICKSORT TASKLOOP DEPEND; do answer "${style,,}" pass '' "1i #defi
 lesson 42
 answer lost-piece wrong 'Part of a row is lost.*only the last' 's/y\[row\] = part->sum \+ .*/y[row] = part->sum;/'
 answer no-tail wrong 'Part of a row is lost.*only the first' 's/k < end;/k < end - (end - first) % 4;/; 1i #define TASKLOOP' threads/sparse
-answer taken-for-a-band wrong 'out of order' 's/x\[a.columns\[k\]\]/x[a.columns[a.starts[row + 1] - 1] - a.columns[a.starts[row]] == a.starts[row + 1] - 1 - a.starts[row] \&\& a.starts[row + 1] - a.starts[row] > 6 ? a.columns[a.starts[row]] + k - a.starts[row] : a.columns[k]]/' ../lessons/42-sparse
+answer taken-for-a-band wrong 'out of order' 's/x\[a.columns\[k\]\]/x[a.columns[a.starts[row + 1] - 1] - a.columns[a.starts[row]] == a.starts[row + 1] - 1 - a.starts[row] \&\& a.starts[row + 1] - a.starts[row] > 10 \&\& a.rows > 500 ? a.columns[a.starts[row]] + k - a.starts[row] : a.columns[k]]/' ../lessons/42-sparse
 answer empty-rows wrong 'empty row.s y is never written' 's/^        y\[row\] = sum;/if (a.starts[row] < a.starts[row + 1]) y[row] = sum;/'
 answer strip-not-cleared wrong 'rubbish before the call' '/memset\(own_y/d'
 answer sums-kept wrong 'after product number' 's/part->sum = multiply_piece/part->sum += multiply_piece/'
