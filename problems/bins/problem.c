@@ -38,7 +38,7 @@ static bool small_case(fk_case *c)
         int pixels, values;
     } cases[] = {{6000, SPREAD_EVENLY},    {5003, SPREAD_EVENLY},      {1, SPREAD_EVENLY},
                  {0, SPREAD_EVENLY},       {2, SPREAD_EVENLY},         {255, SPREAD_EVENLY},
-                 {257, OF_A_PICTURE},      {4097, NEARLY_ALL_EQUAL},   {70001, OF_A_PICTURE},
+                 {257, OF_A_PICTURE},      {4097, NEARLY_ALL_EQUAL},   {100003, OF_A_PICTURE},
                  {65536, SPREAD_EVENLY},   {900001, NEARLY_ALL_EQUAL}, {65536, ALL_EQUAL},
                  {TIMED_PIXELS, ALL_EQUAL}};
     enum { LARGE_ONES = 4 };

@@ -92,7 +92,9 @@ static bool verify(fk_case *c)
         const char *wrapped =
             total > 0 || c->values == ALL_EQUAL ? wrapped_counter(bins, right, BINS) : NULL;
         c->cause =
-            wrapped         ? wrapped
+            wrapped                  ? wrapped
+            : c->values == ALL_EQUAL ? "These counts are all equal, and mixed ones were right. Is "
+                                       "every counter 32 bits wide?"
             : total > count ? "The bins hold too many in all: are the local and the global "
                               "ones cleared before each run, and does it stop at the last pixel?"
             : total < count ? "Some are lost: are increments atomic, does a barrier part the "

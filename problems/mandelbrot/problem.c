@@ -227,7 +227,11 @@ static void explain(fk_case *c)
             ? likely_cause(&memory->findings, &memory->previous, c->on_device, memory->frame > 0)
             : (struct cause){NULL, true};
     c->cause = cause.text;
-    if (!cause.sure && c->on_device && c->settings && c->settings[SET_FRAMES] > 1)
+    const bool has_frames = c->on_device && c->settings && c->settings[SET_FRAMES] > 1;
+    if (!cause.sure && has_frames && c->dims[DIM_FRAMES] == 1)
+        c->cause = fk_text(
+            "%s This call had only one frame, and earlier ones with more were right.", cause.text);
+    else if (!cause.sure && has_frames)
         c->cause = fk_text(
             "%s With several queues, a frame may also be copied before it is drawn: each copy "
             "needs its kernel's event in its wait list, and has to end before the host reads it.",

@@ -117,7 +117,7 @@ static void add_small(struct list *list, fk_random *random)
     const char *slow = "These orbits all but stand still before they escape. Is one that moves "
                        "slowly, or starts close to the set, taken to be inside?";
     add_with_cause(list, (fk_scene){9, 1, 1000, 0.25 + 0x1p-14, 0, 0x1p-14}, slow);
-    add_with_cause(list, (fk_scene){3, 1, 20000, 0.25 + 0x1p-20, 0, 0x1p-20}, slow);
+    add_with_cause(list, (fk_scene){3, 1, 20000, 0.25 + 0x1p-21, 0, 0x1p-21}, slow);
     add_with_cause(
         list, (fk_scene){33, 1, 300, -0.75 - 0x1p-8, 0x1p-5, 0x1p-12},
         "These points lie in the thin gap between the set's two largest parts, and escape. Does a "

@@ -48,7 +48,7 @@ static bool small_case(fk_case *c)
         {1, POSITIVE, 0, 0},          {0, POSITIVE, 0, 0},          {2, POSITIVE, 3, 0},
         {7, EITHER_SIGN, 0, 1},       {16, POSITIVE, 0, 0},         {17, POSITIVE, 2, 2},
         {63, EITHER_SIGN, 0, 0},      {65, POSITIVE, 5, 0},         {257, EITHER_SIGN, 0, 7},
-        {5, FRACTIONS, 0, 0},         {99, FRACTIONS, 1, 0},        {70001, POSITIVE, 0, 0},
+        {5, FRACTIONS, 0, 0},         {99, FRACTIONS, 1, 0},        {100003, POSITIVE, 0, 0},
         {200000, HUGE_OR_TINY, 0, 0}, {200001, HUGE_OR_TINY, 0, 0}, {262144, FRACTIONS, 0, 0},
         {1000003, EITHER_SIGN, 1, 2}};
     enum { LARGE_ONES = 4 };

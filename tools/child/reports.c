@@ -180,6 +180,17 @@ static struct fault explain_race(const struct session *session, const char *repo
     return fault;
 }
 
+/* Whether the report's line is a loop with `reduction(inscan, ...)`, or its pragma. GCC 12 and
+ * Clang 14 and 19 have faults of their own there. */
+static bool is_at_inscan(const struct workspace *space, const char *report)
+{
+    const char *at = students_line(space, report), *colon = strrchr(at, ':');
+    if (!colon)
+        return false;
+    const char *before = format("%.*s:%ld", (int)(colon - at), at, strtol(colon + 1, NULL, 10) - 1);
+    return strstr(quoted_line(space, at), "inscan") || strstr(quoted_line(space, before), "inscan");
+}
+
 struct fault read_sanitizer_report(const struct session *session)
 {
     const char *race = strstr(session->process.output, RACE_HEADLINE);
@@ -192,6 +203,11 @@ struct fault read_sanitizer_report(const struct session *session)
     if (is_simulated(session->plan.program) &&
         (!*students_line(session->space, output) || strstr(output, "AddressSanitizer: SEGV")))
         return NO_FAULT;
+    if (is_fault(fault) && is_at_inscan(session->space, output))
+        fault = with_advice(
+            fault, "That is in the compiler's own code for `reduction(inscan, ...)`. It can crash "
+                   "if the loop has no pass, and Clang's if it has one, or millions. Use a plain "
+                   "loop for fewer than two values, and scan a large array in pieces.");
     if (is_fault(fault)) {
         fault.message = format("%s The sanitizer's report has the details.", fault.message);
         fault.witness = SEEN_BY_SANITIZER;

@@ -73,8 +73,8 @@ struct fault solve_in_a_crowd(struct trial *trial, const struct entry *entry, in
 {
     /* If 64 shares of such a size are rounded up, the last ones start beyond its end. Whatever the
      * size below which the code keeps to one thread, one of these lies just above it. */
-    static const int uneven_sizes[] = {65,   129,  257,   513,   1025,  2049,
-                                       4097, 8193, 16385, 32769, 65537, 0};
+    static const int uneven_sizes[] = {65,   129,   257,   513,   1025,   2049, 4097,
+                                       8193, 16385, 32769, 65537, 131073, 0};
     static const int teams[] = {CROWD, MOST_PROMISED, 1};
     for (size_t i = 0; i < COUNT_OF(teams) && crowd_size(trial, entry); i++) {
         const bool uneven = teams[i] == MOST_PROMISED && trial->lesson->problem->domain;

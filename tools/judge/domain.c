@@ -15,7 +15,7 @@ static const double USUAL_MOST_BYTES = 70e6;  /* over 2^24 values, which a float
 static const double MOST_BYTES_IN_ALL = 200e6;
 /* Drawn cases also run under the sanitizers, in code that may be slow. */
 static const struct budget DRAWN = {3e5, 1e7};
-static const struct budget LISTED = {3e5, 2e6}; /* there are many of these */
+static const struct budget LISTED = {1e5, 2.5e6}; /* there are many of these */
 /* The largest size in the first drawn case of each pair. */
 enum { SMALL_DRAW = 150 };
 /* Beside a size at its limit, the others are large enough for a vector's loop and its tail. */
@@ -226,9 +226,9 @@ bool domain_listed_case(const fk_problem *problem, fk_case *c, const int *sizes,
         ++*tried;
         if (size < domain->sizes[which].least || size >= domain->sizes[which].most)
             continue;
-        struct fitting fitting = {
-            .shrinking = ~(1u << which),
-            .budget = {LISTED.bytes, fmin(LISTED.flops, whole_budget(domain).flops / 300)}};
+        struct fitting fitting = {.shrinking = ~(1u << which),
+                                  .budget = {fmax(LISTED.bytes, 8.0 * size),
+                                             fmin(LISTED.flops, whole_budget(domain).flops / 300)}};
         for (int i = 0; i < count; i++)
             fitting.wanted[i] = i == which ? size : LEAST_BESIDE;
         *c = blank;

@@ -51,30 +51,13 @@ static void list_checks(struct trial *trial, struct plan *plan)
     }
 }
 
-/* The sanitizers blame the student's line for these crashes, which GCC 12 and Clang 14 and 19 have.
- */
-static struct fault allow_for_inscan(const struct trial *trial, struct fault fault)
-{
-    const struct words *texts = &trial->space.sources.texts;
-    for (size_t i = 0; i < texts->count && fault.status == STATUS_CRASH; i++)
-        if (strstr(replace_all(texts->items[i], " ", ""), "reduction(inscan"))
-            fault.message = format("%s This may be the compiler's doing: its code for a parallel "
-                                   "loop with `reduction(inscan, ...)` can crash if the loop has "
-                                   "no pass, and Clang's if it has one, or millions. To find "
-                                   "out, use a plain loop for fewer than two values, and scan a "
-                                   "large array in pieces.",
-                                   trimmed(fault.message));
-    return fault;
-}
-
 /* Returns the outcome of the last check that ran. */
 static struct fault run_checks(struct trial *trial, const struct plan *plan)
 {
     struct verdict *verdict = &trial->verdict;
     struct fault outcome = NO_FAULT;
     for (int i = 0; i < plan->count && !is_fault(outcome); i++) {
-        outcome = allow_for_inscan(
-            trial, control_assign_blame(trial, lesson_check_run(trial, plan->checks[i])));
+        outcome = control_assign_blame(trial, lesson_check_run(trial, plan->checks[i]));
         verdict->checks[i].status = outcome.status;
         verdict->checks[i].message = outcome.message;
     }
