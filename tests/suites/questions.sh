@@ -621,6 +621,72 @@ test_a_newer_download_of_an_old_upload_does_not_undo_a_folder() {
     done
 }
 
+test_a_score_by_hand_does_not_say_which_upload_it_is_for() {
+    fresh
+    lms=blackboard
+    upload dl 1 1 2 0 '' sse.c=0 && upload dl 1 1 7 0 '' sse.c=0 sse_final.c=4
+    upload dl 1 2 2 0 '' final.c=4 && upload dl 1 2 7 0 '' final.c=4
+    upload dl 1 3 2 0 '' sse.c=0 && upload dl 1 3 7 0 '' sse.c=2
+    gradebook 1 2 3 >export.csv
+    lab 1 dl
+    printf '%s\n' student,item,score u{1,2,3},lesson4,10 >overrides.csv
+    lab 1 --rescore
+    has_cells '  80'
+    answer 'Alb.*lesson4,DAYS' s/DAYS/2/
+    answer 'Alc.*DAYS' s/DAYS/0/
+    lab 1 --rescore
+    has_cells '80 100 80'
+    asks_nothing
+}
+
+test_late_written_answers_count_in_any_form() {
+    fresh
+    lms=blackboard
+    sed -i 's/lessons = 4/lessons = 4\npoints = 100\nwritten = 20/' course.ini
+    local who field='\nSubmission Field:\n%s\n\nComments:\n'
+    for who in 1 2 3 4; do upload dl 1 $who 2 0 '' sse.c=4; done
+    upload dl 1 1 7 0 '' answers.html=because
+    upload dl 1 2 7 0 '' answers.rst=because
+    # shellcheck disable=SC2059
+    {
+        upload dl 1 3 7 0 '' && printf "$field" 'It is the latency.' >>"dl/${path%_}.txt"
+        upload dl 1 4 7 0 '' && printf "$field" 'There is no student submission text data for this assignment.' >>"dl/${path%_}.txt"
+    }
+    printf '%s\n' student,item,score u{1,2,3,4}',Lab 1 written,20' >overrides.csv
+    gradebook 1 2 3 4 >export.csv
+    lab 1 dl
+    has_cells '96 96 96 100'
+    grep 'It is the latency' g/answers.html
+}
+
+test_canvass_name_for_the_written_answers_shows_an_earlier_upload() {
+    fresh
+    sed -i 's/lessons = 4/lessons = 4\npoints = 100\nwritten = 20/' course.ini
+    upload dl 1 1 7 1 '' sse.c=4 answers-1.md=because
+    upload dl 1 2 7 1 '' sse.c=4 answers.md=because
+    printf '%s\n' student,item,score u{1,2}',Lab 1 written,20' >overrides.csv
+    gradebook 1 2 >export.csv
+    lab 1 dl
+    has_cells ' 90'
+    asks 'Lab 1 written,DAYS'
+}
+
+test_a_word_in_an_earlier_column_is_a_question() {
+    fresh
+    lms=blackboard
+    setting 'slip_days = 2'
+    upload one 1 1 7 0 '' sse.c=4
+    upload two 2 1 12 0 '' openmp.c=4
+    gradebook 1 >export.csv
+    lab 1 one
+    gradebook 1 | sed 's/,41,/,41,Exempt/' >export.csv
+    lab 2 two
+    has_cells 'Exempt,' 6,7
+    answer 'Lab 1,EX'
+    lab 2 --rescore
+    has_cells 100 7
+}
+
 test_a_comment_with_code_or_a_link_may_be_the_answer() {
     for lms in blackboard brightspace canvas; do
         fresh

@@ -59,7 +59,8 @@ static bool read_answer(struct override *override, const char *const *cells)
     if (words.count == 2 && equal(words.items[0], "replace") && !*cells[BONUS])
         override->replaces = typed_number(words.items[1], false);
     return !isnan(override->replaces) ||
-           (override->item.kind == ITEM_WRITTEN && override->days_late >= 0 && !*cells[BONUS]);
+           ((override->item.kind == ITEM_WRITTEN || override->item.kind == ITEM_LESSON) &&
+            override->days_late >= 0 && !*cells[BONUS]);
 }
 
 static void read_marks(struct override *override, const char *const *cells)

@@ -21,7 +21,7 @@ struct override {
     bool in_percent, excused;
     const char *note;       /* "" unless the student may see it */
     const char *upload;     /* the id of an ITEM_UPLOAD, which is excused or has `days_late` */
-    double days_late;       /* of an upload, or of the written part */
+    double days_late;       /* of an upload, a lesson or the written part */
     bool counts, is_marked; /* what else a row can say of an upload */
     double replaces;        /* a grade in the LMS that the kit may replace */
     const char

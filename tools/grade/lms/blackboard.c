@@ -50,6 +50,15 @@ static void read_receipt(const char *path, const char *copy, struct index *autho
     list_add(index_at(authors, origin.id), own);
 }
 
+static const char *typed_text(const char *receipt)
+{
+    static const char heading[] = "\nSubmission Field:";
+    const char *start = strstr(receipt, heading),
+               *end = start ? strstr(start, "\nComments:") : NULL;
+    const char *text = end ? trimmed(text_before(start + strlen(heading), end)) : "";
+    return *text && !starts_with(text, "There is no student submission text") ? text : NULL;
+}
+
 /* "Lab 1 [Total Pts: 100 Score] |1344236" */
 static bool read_gradebook(struct gradebook *book)
 {
@@ -87,6 +96,7 @@ const struct lms BLACKBOARD = {
     read_path,
     .is_record = is_receipt,
     .read_record = read_receipt,
+    .typed_text = typed_text,
     .ids = IDS_LOGINS,
     .times = TIMES_GIVEN,
     .comments = COMMENTS_IN_RECEIPTS,

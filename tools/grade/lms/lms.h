@@ -91,6 +91,8 @@ struct lms {
     bool needs_own_file;
     bool (*is_record)(const char *path); /* NULL if it adds no file that we read */
     void (*read_record)(const char *path, const char *copy, struct index *authors);
+    const char *(*typed_text)(
+        const char *receipt); /* what the student typed as their answer; or NULL */
     const char *(*refusal)(const struct person *sender); /* why no gradebook can have them */
     /* A login also means something in other systems. A number for each assignment goes with a
      * gradebook for that assignment alone, a worksheet, which has the times and the groups. */

@@ -225,9 +225,9 @@ const char *pick_prose(const struct sent_file *file)
     if (!text)
         return format("[The file %s.]", problem);
     const char *start = format("%.*s", MOST_BYTES, text);
-    return format(
-        "%s%s", trimmed(ends_with(file->meant.text, ".html") ? without_markup(start) : start),
-        strlen(text) > MOST_BYTES ? " [cut short here: the rest is in the download]" : "");
+    return format("%s%s", trimmed(strstr(file->meant.text, ".htm") ? without_markup(start) : start),
+                  strlen(text) > MOST_BYTES ? " [cut short here: the rest is in the download]"
+                                            : "");
 }
 
 bool holds_code_or_link(const char *text)

@@ -7,6 +7,7 @@
 #include "grade/read/work_log.h"
 #include "lesson/catalog.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -34,6 +35,7 @@ struct reading {
     struct upload *current;
     struct index commented; /* the paths of the records that hold code or a link */
     struct index times;     /* the time that each receipt gives, under its path */
+    struct index typed;     /* and the file that holds its text entry */
 };
 
 /* One file of the download, with all that is inside it if it is an archive. */
@@ -98,6 +100,13 @@ static bool read_record(const struct item *item, void *context)
                            : "";
     if (!text || holds_code_or_link(text))
         index_is_new(&reading->commented, item->path);
+    const char *typed = text && reading->lms->typed_text ? reading->lms->typed_text(text) : NULL;
+    if (typed) {
+        const char *stored = format("%s/%d", reading->store, reading->stored++);
+        if (!write_text(stored, typed))
+            die("can't write %s: %s", stored, strerror(errno));
+        list_add_text(index_at(&reading->typed, item->path), stored);
+    }
     static struct pattern dated = {.text = ": ([^\n]*[0-9]:[0-9]{2}:[0-9]{2}[^\r\n]*)"};
     struct match match;
     if (text && pattern_find(&dated, format("%.1000s", text), &match))
@@ -313,6 +322,9 @@ static bool take_upload(const struct item *item, void *context)
     struct item inner = *item;
     if (!leaves_folder(item->path) && (item->type != ITEM_LINK || *origin.inner))
         inner.path = origin.inner;
+    if (equal(inner.path, "") && index_at(&reading->typed, item->path)->count)
+        inner = (struct item){TYPED_TEXT, ITEM_FILE,
+                              .on_disk = list_last(index_at(&reading->typed, item->path))};
     if (!equal(inner.path, "") && !unpacking.piece->refused.text)
         take_item(&inner, &unpacking);
     return true;

@@ -14,6 +14,9 @@ enum file_kind {
     FILE_OTHER
 };
 
+/* The path that a text entry gets, where the LMS puts that in a receipt and not in a file. */
+#define TYPED_TEXT "receipt/text.html"
+
 /* Canvas sends each file of an upload by itself. With the others, the upload is one piece. */
 struct piece {
     struct kept slot; /* pieces that were sent under one name have one slot */

@@ -17,11 +17,14 @@ enum file_kind file_kind_of(const char *meant)
     const char *dot = strrchr(meant, '.'), *ending = dot ? dot + 1 : "";
     if (!strchr(meant, ' ') && lessons_files && has_word(lessons_files, meant))
         return FILE_ANSWER;
-    if (has_word("answers.md answers.txt predictions.txt text.html onlinetext.html", meant))
+    if (has_word("answers.md answers.txt answers.html answers.htm predictions.txt text.html "
+                 "onlinetext.html",
+                 meant))
         return FILE_PROSE;
     if (equal(meant, "worklog.json"))
         return FILE_LOG;
-    if (has_word("pdf doc docx odt rtf pages md txt tex ipynb png jpg jpeg xlsx ods csv pptx",
+    if (has_word("pdf doc docx odt rtf pages md markdown rst org adoc typ txt tex ipynb png jpg "
+                 "jpeg heic gif webp tif tiff xls xlsx ods csv ppt pptx odp",
                  ending))
         return FILE_DOCUMENT;
     if (has_word("c h cc cpp cxx cl cu frag glsl hlsl url webloc", ending) ||
@@ -112,7 +115,8 @@ struct kept history_of(const struct upload *upload)
     bool is_renamed = false;
     const struct sent_file *file;
     EACH(file, upload->files)
-        is_renamed |= upload->sender->lms->drops_earlier_uploads && file->kind == FILE_ANSWER &&
+        is_renamed |= upload->sender->lms->drops_earlier_uploads &&
+                      (file->kind == FILE_ANSWER || is_writing(file)) &&
                       starts_with(lower_case(file->path.text),
                                   format("%s-", split(file->meant.text, '.').items[0]));
     pool_release(mark);
@@ -130,7 +134,7 @@ uint64_t upload_fingerprint(const struct upload *upload)
                                                 time_text(upload->submitted), upload->rank));
     const struct sent_file *file;
     EACH(file, upload->files)
-        sum += hash_text(file->hash, file->path.text);
+        sum += equal(file->path.text, TYPED_TEXT) ? 0 : hash_text(file->hash, file->path.text);
     const struct piece *piece;
     EACH(piece, upload->pieces)
         sum += hash_text(hash_text(HASH_START, piece->refused.text), piece->damaged.text);

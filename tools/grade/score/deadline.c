@@ -230,6 +230,18 @@ struct lateness lateness_of(const struct scoring *scoring, const struct attempt 
                upload_line(scoring->term, attempt, "DAYS days late")));
 }
 
+bool stated_lateness(const struct scoring *scoring, struct item_of_course item,
+                     struct lateness *lateness)
+{
+    const double days = overrides_for(&scoring->student->overrides, item).days_late;
+    if (isnan(days) || scoring->uploads->count == 0)
+        return false;
+    struct attempt answered = scoring->uploads->attempts[scoring->uploads->count - 1];
+    answered.days_late = days;
+    *lateness = lateness_of(scoring, &answered);
+    return true;
+}
+
 bool may_cost_less(struct lateness first, struct lateness second)
 {
     return first.least < second.most || first.slip_days.least < second.slip_days.most;

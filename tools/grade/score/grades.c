@@ -235,7 +235,10 @@ static void score_lessons(const struct scoring *scoring, struct result *result, 
                           "are in doubt. Answer the questions on that.");
         if (doubt_of_uploads(scoring, result->latest))
             put_in_doubt(&part->grade, doubt_of_uploads(scoring, result->latest));
-        apply_marks(scoring, &part->grade, (struct item_of_course){ITEM_LESSON, n}, "set by hand");
+        const struct item_of_course item = {ITEM_LESSON, n};
+        const bool is_marked = apply_marks(scoring, &part->grade, item, "set by hand");
+        if (!stated_lateness(scoring, item, &part->lateness) && is_marked)
+            part->lateness = lateness_of_marks(scoring, part, &versions, n);
     }
 }
 
@@ -261,7 +264,7 @@ static void score_assignment(struct scoring *scoring, struct result *result)
     const bool has_score = apply_marks(scoring, &result->grade,
                                        (struct item_of_course){ITEM_ASSIGNMENT, i}, "set by hand");
     if (!result->grade.excused && *scoring->scheme->assignments[i].name)
-        apply_lms_grade(scoring, result);
+        apply_lms_grade(scoring, result, has_score);
     const bool is_set = has_score || result->grade.excused;
     if (is_set)
         result->questions = (struct words){0};

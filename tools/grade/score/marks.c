@@ -59,7 +59,30 @@ bool apply_marks(const struct scoring *scoring, struct grade *grade, struct item
     return given;
 }
 
-void apply_lms_grade(const struct scoring *scoring, struct result *result)
+/* A score does not say which upload it is for. That is certain only if one answer was judged, and
+ * nothing else could be the answer. */
+struct lateness lateness_of_marks(const struct scoring *scoring, const struct part *part,
+                                  const struct versions *versions, int n)
+{
+    struct lateness lateness = part->lateness;
+    if (part->folder && versions->count == 1 && !versions->unused)
+        return lateness;
+    const char *question = format(
+        "%s, lesson %d: these students have a score by hand, and uploads that differ in how late "
+        "they are. Add to %s how many days after the due date the work came that you marked:%s",
+        scoring->title, n, scoring->term->overrides.sheet.path,
+        score_line(scoring, format("lesson%d", n), "DAYS days late"));
+    for (size_t i = 0; i < scoring->uploads->count; i++) {
+        const struct lateness other = lateness_of(scoring, &scoring->uploads->attempts[i]);
+        const bool costs_more =
+            other.most > lateness.most || other.slip_days.most > lateness.slip_days.most;
+        lateness = costs_more ? lateness_or_less(other, lateness, question)
+                              : lateness_or_less(lateness, other, question);
+    }
+    return lateness;
+}
+
+void apply_lms_grade(const struct scoring *scoring, struct result *result, bool has_score)
 {
     const struct lms_grade held =
         lms_grade_of(scoring->term, scoring->student, scoring->assignment);
@@ -77,12 +100,20 @@ void apply_lms_grade(const struct scoring *scoring, struct result *result)
                    scoring->title, column, course->path, leave_column_line(course, column));
         return;
     }
+    const char *name = scoring->scheme->assignments[scoring->assignment].name;
+    if (held.is_text && !has_score) {
+        result->overruled = format(
+            "%s: the LMS has cells that are neither a number nor EX, so it is not certain what "
+            "counts for the total and for slip days. Add one line for each student to %s:%s%s",
+            scoring->title, scoring->term->overrides.sheet.path, score_line(scoring, name, "EX"),
+            score_line(scoring, name, "POINTS"));
+        return;
+    }
     /* An LMS that takes off its own late penalty shows less than the kit gave. */
     const bool is_deducted =
         result->latest && result->latest->late && scoring->scheme->course->late_mark_days == 0;
     if (is_deducted || !(fabs(score - result->grade.score) > 1e-4 * max_score + 0.005))
         return;
-    const char *name = scoring->scheme->assignments[scoring->assignment].name;
     result->overruled = format(
         "%s: the LMS has grades that the kit did not write, so it is not certain which count for "
         "the total and for slip days. Add one line for each student to %s:%s%s",

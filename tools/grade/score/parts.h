@@ -28,6 +28,9 @@ const char *doubt_of_uploads(const struct scoring *scoring, const struct attempt
 
 /* deadline.c */
 struct lateness lateness_of(const struct scoring *scoring, const struct attempt *attempt);
+/* Sets the lateness of a lesson or a written part, if a row of overrides.csv gives it. */
+bool stated_lateness(const struct scoring *scoring, struct item_of_course item,
+                     struct lateness *lateness);
 /* Whether the first may cost less than the second, in penalty or in slip days. */
 bool may_cost_less(struct lateness first, struct lateness second);
 /* The lateness of work that may have come earlier. It has the question if that would cost less. */
@@ -44,8 +47,11 @@ const char *score_line(const struct scoring *scoring, const char *item, const ch
 /* marks.c: applies an item's rows of overrides.csv. Returns whether they give a score. */
 bool apply_marks(const struct scoring *scoring, struct grade *grade, struct item_of_course item,
                  const char *label);
+/* How late lesson `n` is, once a person has given it a score. */
+struct lateness lateness_of_marks(const struct scoring *scoring, const struct part *part,
+                                  const struct versions *versions, int n);
 /* Excuses a student whom the LMS has excused, and notes if it holds another grade than ours. */
-void apply_lms_grade(const struct scoring *scoring, struct result *result);
+void apply_lms_grade(const struct scoring *scoring, struct result *result, bool has_score);
 
 /* version.c: puts a part in doubt, and offers a score by hand as one answer. */
 void ask_for_score(const struct scoring *scoring, struct part *part, int n, const char *problem);

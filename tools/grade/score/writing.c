@@ -68,16 +68,11 @@ static const struct attempt *last_to_add(const struct scoring *scoring, bool cer
 /* Where no upload has anything to read, the answers may be in the code, or have come on paper. */
 struct lateness lateness_of_writing(const struct scoring *scoring, const struct result *result)
 {
-    const double days = overrides_for(&scoring->student->overrides,
-                                      (struct item_of_course){ITEM_WRITTEN, scoring->assignment})
-                            .days_late;
-    if (result->latest && !isnan(days)) {
-        struct attempt answered = *result->latest;
-        answered.days_late = days;
-        return lateness_of(scoring, &answered);
-    }
     const struct attempt *last = last_to_add(scoring, false);
     struct lateness lateness = lateness_of(scoring, last);
+    if (stated_lateness(scoring, (struct item_of_course){ITEM_WRITTEN, scoring->assignment},
+                        &lateness))
+        return lateness;
     EACH_LESSON(n, result->parts) {
         const struct lateness own = result->parts[n]->lateness;
         if (!last && (own.most > lateness.most ||
@@ -85,6 +80,12 @@ struct lateness lateness_of_writing(const struct scoring *scoring, const struct 
             lateness = own;
     }
     const struct attempt *certain = last_to_add(scoring, true);
+    /* The LMS may show an earlier upload that no download holds, and that may have had them. */
+    const struct attempt *unseen =
+        certain ? unseen_before(scoring->term, scoring->student, scoring->assignment, certain,
+                                certain > scoring->uploads->attempts ? certain - 1 : NULL)
+                : NULL;
+    certain = unseen && isnan(certain->days_late) ? unseen : certain;
     if (last && last == certain)
         return lateness;
     return lateness_or_less(

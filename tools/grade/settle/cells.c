@@ -45,7 +45,9 @@ struct lms_grade lms_grade_of(const struct term *term, const struct student *stu
     const json_t *cell = stored_cell(term, keys_of_cell(term, student, assignment));
     const char *text = text_at(cell, "grade");
     const double shown = typed_number(text, false);
-    return (struct lms_grade){flag_at(cell, "work"), equal(lower_case(text), "ex"),
+    return (struct lms_grade){flag_at(cell, "work"),
+                              equal(lower_case(text), "ex"),
+                              *text && isnan(shown) && !equal(lower_case(text), "ex"),
                               flag_at(cell, "hidden"),
                               is_released(student, assignment, shown) ? NAN : shown,
                               typed_number(text_at(cell, "maximum"), false)};

@@ -80,6 +80,7 @@ const char *upload_line(struct term *term, const struct attempt *attempt, const 
 struct lms_grade {
     bool shows_work; /* although no upload of theirs counts */
     bool excused;
+    bool is_text;          /* it holds something else, such as Exempt or B+ */
     bool is_hidden;        /* a later export has lacked the column */
     double shown, maximum; /* NaN if there is none */
 };
@@ -109,6 +110,12 @@ struct timeline timeline_of(const struct term *term, const struct student *stude
  * after that. NO_MOMENT if there is none. */
 struct moment last_seen_without(const struct student *student, const struct attempt *upload,
                                 int assignment);
+
+/* Stands for the first upload since the one before `attempt` that the LMS shows and no download
+ * holds. NULL if there is none. Without a time, it is known to be missing only before the first. */
+const struct attempt *unseen_before(const struct term *term, const struct student *student,
+                                    int assignment, const struct attempt *attempt,
+                                    const struct attempt *previous);
 
 /* A lesson's files as they stood after one upload: each is from the last upload that had it. */
 struct version {

@@ -128,11 +128,9 @@ struct moment last_seen_without(const struct student *student, const struct atte
     return IN_UTC(before);
 }
 
-/* Stands for the first upload since the one before `attempt` that the LMS shows and no download
- * holds. NULL if there is none. Without a time, it is known to be missing only before the first. */
-static const struct attempt *unseen_before(const struct term *term, const struct student *student,
-                                           int assignment, const struct attempt *attempt,
-                                           const struct attempt *previous)
+const struct attempt *unseen_before(const struct term *term, const struct student *student,
+                                    int assignment, const struct attempt *attempt,
+                                    const struct attempt *previous)
 {
     const char *history = attempt->history.text;
     if (!history || !*history)
