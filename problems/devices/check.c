@@ -10,6 +10,10 @@
 
 enum { NO_FALLBACK, NO_GPU, NO_FP64 }; /* as in flopkit/lesson/devices.h */
 
+static const char LONG_NAME[] =
+    "A server's CPU whose name is as long as the lesson allows because its driver has put in the "
+    "model and the instruction set and the clock";
+
 struct fact {
     const char *name;
     bool gpu, fp64;
@@ -212,7 +216,8 @@ START_TEST(devices)
     add(&settings[2], "/", gpus[0]);
     add(&settings[2], "/", cpu);
     /* Any GPU beats any CPU, however small the one is, and however large the other. */
-    add(&settings[6], "", (struct fact){"A server's CPU", false, true, 4096, .lanes = 16});
+    add(&settings[6], "",
+        (struct fact){format("%.127s", LONG_NAME), false, true, 4096, .lanes = 16});
     add(&settings[6], ";", (struct fact){"An FPGA", false, true, 60, 16, true});
     add(&settings[6], "/", (struct fact){"GeForce GTX 280", true, true, 1, .lanes = 8});
     add(&settings[3], "", cpu);

@@ -39,6 +39,9 @@ enum watcher {
     WATCHER_COUNT
 };
 
+/* With WATCH_TASKS, GCC lists what each task shares in this file of the scratch folder. */
+#define TASK_DUMP "tasks.gimple"
+
 static inline bool watches_threads(enum watcher watcher)
 {
     return watcher == WATCH_THREADS || watcher == WATCH_THREADS_OPTIMISED;

@@ -44,6 +44,8 @@ const char *watcher_flags(enum watcher watcher, const struct variant *variant)
     /* Clang 14 misaligns an array that it copies into an OpenMP task, and then reports that. */
     if (watcher == WATCH_MEMORY && has_word(variant->cflags, "-fopenmp") && is_clang())
         return format("%s -fno-sanitize=alignment", flags[watcher]);
+    if (watcher == WATCH_TASKS && !is_clang())
+        return format("%s -fdump-tree-gimple-lineno=" TASK_DUMP, flags[watcher]);
     return flags[watcher];
 }
 

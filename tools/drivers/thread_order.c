@@ -16,6 +16,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -76,7 +77,7 @@ static void stay_behind(bool is_first)
         syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = 2000000}, NULL);
 }
 
-__attribute__((weak)) int omp_get_num_threads(void), omp_get_level(void);
+__attribute__((weak)) int omp_get_num_threads(void);
 
 /* After an atomic read, or a locked one, this waits a while for another thread to make one too.
  * Both then act on an old value. Relaxed operations order nothing, so they hide no race from the
@@ -85,8 +86,9 @@ static void pause_between_steps(void)
 {
     enum { MOST_READS = 8, MOST_NAPS_IN_A_ROW = 200, MOST_NAPS = 1000 };
     static atomic_uint reads, naps;
-    if (thread.safe_reads == MOST_READS || !getenv(PAUSE_BETWEEN_STEPS) ||
-        (omp_get_num_threads && omp_get_level() > 0 && omp_get_num_threads() == 1))
+    const char *where = thread.safe_reads < MOST_READS ? getenv(PAUSE_BETWEEN_STEPS) : NULL;
+    if (!where ||
+        (strcmp(where, "in-teams") == 0 && omp_get_num_threads && omp_get_num_threads() == 1))
         return;
     const unsigned own = atomic_fetch_add_explicit(&reads, 1, memory_order_relaxed) + 1;
     const int patience = thread.safe_reads++ == 0 ? MOST_NAPS_IN_A_ROW : 2;

@@ -44,6 +44,7 @@ struct evidence {
     int most_threads; /* seen at once */
     double wall_seconds;
     int runs, disturbed_runs;
+    int one_device_runs;         /* in which one device had next to all of the kernels' time */
     double instructions, cycles; /* 0 without counters */
 
     uint32_t heap_bytes;

@@ -62,8 +62,11 @@ static bool can_be_right(struct trial *trial, const struct program *program, con
 static struct fault look_between_steps(struct trial *trial, const struct program *program,
                                        bool was_right)
 {
-    const struct fault paused = student_first_failure(trial, program, PAUSE_BETWEEN_STEPS "=1",
-                                                      cases_for_races(trial, program));
+    const struct fault paused =
+        student_first_failure(trial, program,
+                              format(PAUSE_BETWEEN_STEPS "=%s",
+                                     program->threading == OWN_THREADS ? "anywhere" : "in-teams"),
+                              cases_for_races(trial, program));
     if ((paused.status != STATUS_WRONG && paused.status != STATUS_CRASH) || !paused.on_case)
         return NO_FAULT;
     /* The pauses are to blame only if neither this build nor the number of threads is. */

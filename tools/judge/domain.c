@@ -182,21 +182,25 @@ int domain_all_large(const fk_domain *domain)
 }
 
 /* Code often has a path of its own for cases like the timed one, whose sizes are round. These are a
- * little larger, so that rows lose their alignment in steps, and they have each kind of value. */
+ * little larger, so that rows lose their alignment in steps, and they have each kind of value. In
+ * the last ones, only one size is not round. */
 static bool make_neighbour_of_timed(const fk_problem *problem, fk_case *c, int index)
 {
     static const int additions[] = {1, 2, 4, 8};
     const fk_domain *domain = problem->domain;
-    const int kinds = domain_value_kinds(domain);
-    if (index >= kinds && index >= (int)COUNT_OF(additions))
+    const int kinds = domain_value_kinds(domain), sizes = domain_size_count(domain);
+    const int only = index - (kinds > (int)COUNT_OF(additions) ? kinds : (int)COUNT_OF(additions));
+    if (only >= (sizes > 1 ? sizes : 0))
         return false;
     fk_case timed = *c;
     timed.kind = FK_TIMED;
     HOOK(problem, timed_case, &timed);
-    struct fitting fitting = {
-        .shrinking = ~0u, .values = index % kinds, .budget = whole_budget(domain)};
-    for (int i = 0; i < domain_size_count(domain); i++)
-        fitting.wanted[i] = timed.dims[i] + additions[(size_t)index % COUNT_OF(additions)];
+    struct fitting fitting = {.shrinking = ~0u,
+                              .values = only < 0 ? index % kinds : kinds - 1,
+                              .budget = whole_budget(domain)};
+    for (int i = 0; i < sizes; i++)
+        fitting.wanted[i] =
+            timed.dims[i] + (only < 0 ? additions[(size_t)index % COUNT_OF(additions)] : i == only);
     make_fitting(problem, c, &fitting);
     return true;
 }

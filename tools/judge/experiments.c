@@ -74,7 +74,8 @@ static const char *try_smaller(struct lab *lab, int index)
             return NULL;
     }
     return format("It is right when %s is %s, and wrong when it is %s. Look for what changes as it "
-                  "grows: a second block, a buffer of a fixed size, or a type that is too small.",
+                  "grows: a second block, a path for large inputs, a buffer of a fixed size, or a "
+                  "type that is too small.",
                   size_name(lab, index), with_commas(right), with_commas(wrong));
 }
 

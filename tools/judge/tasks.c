@@ -4,6 +4,7 @@
 #include "child/toolchain.h"
 #include "common/files.h"
 #include "drivers/task_spy.h"
+#include "judge/shared_scalars.h"
 #include "judge/solving.h"
 
 #include <errno.h>
@@ -35,6 +36,27 @@ struct fault build_with_task_spy(const struct trial *trial, enum watcher watcher
     return watcher == WATCH_NOTHING ? built.fault : built.watched_fault;
 }
 
+/* See shared_scalars.h. If the changed file does not build, as before GCC 12, the file itself is
+ * used. */
+static void build_with_true_sharing(const struct trial *trial, struct program *program)
+{
+    const char *path = join_path(trial->space.folder, TASK_DUMP);
+    remove_tree(path);
+    build_with_task_spy(trial, WATCH_TASKS, program);
+    const char *dump = program->path && is_file(path) ? read_file(path, 1 << 24, NULL) : NULL;
+    if (!dump || trial->space.sources.texts.count != 1)
+        return;
+    struct workspace space = trial->space;
+    const char *text = space.sources.texts.items[0], *changed = with_true_sharing(text, dump);
+    space.sources.texts = (struct words){0};
+    words_add(&space.sources.texts, changed);
+    if (equal(changed, text))
+        return;
+    build_programs(&space, &program, 1);
+    if (!program->path)
+        build_programs(&trial->space, &program, 1);
+}
+
 /* Runs the small cases on one thread, up to the first that fails. */
 static struct fault first_failure(struct trial *trial, const struct program *program,
                                   const char *schedule)
@@ -48,7 +70,7 @@ static struct fault first_failure(struct trial *trial, const struct program *pro
 struct fault look_for_unwaited_task(struct trial *trial)
 {
     struct program *program = allocate(1, sizeof *program);
-    build_with_task_spy(trial, WATCH_TASKS, program);
+    build_with_true_sharing(trial, program);
     const struct fault late = program->path ? first_failure(trial, program, TASKS_LATE) : NO_FAULT;
     if ((late.status != STATUS_WRONG && late.status != STATUS_CRASH) || !late.on_case ||
         is_fault(first_failure(trial, program, TASKS_AT_ONCE)))
@@ -58,8 +80,9 @@ struct fault look_for_unwaited_task(struct trial *trial)
         "There is a data race: a task is not waited for. On one thread the %s is right if each "
         "task runs as soon as it is made. If each runs as late as OpenMP allows, your code %s on "
         "%s. Put a `taskwait` before the code that uses a task's result, or changes what the task "
-        "uses. It waits only for the present task's own children, so each level needs one. Where "
-        "`depend` orders tasks, each has to name all that it uses.",
+        "uses. It waits only for the present task's own children, so each level needs one. A "
+        "variable that changes from task to task has to be `firstprivate`. Where `depend` orders "
+        "tasks, each has to name all that it uses.",
         trial->lesson->text.result, late.status == STATUS_CRASH ? "crashes" : "is wrong",
         late.on_case->label);
     fault.witness = SEEN_DATA_RACE;

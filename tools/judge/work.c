@@ -151,7 +151,15 @@ static const char *compare_with(struct trial *trial, struct trial *starter,
     /* A CPU device's threads cost each other time only while they happen to run side by side. */
     stay_on_one_cpu(trial->on_device ? !trial_on_gpu(trial)
                                      : trial->entries[0].variant->threads != THREADS_ALL);
-    const double gain = gain_over(&own, &other);
+    double gain = gain_over(&own, &other);
+    /* Beside other programs, work that is handed out on demand goes to whichever thread has a CPU,
+     * and looks unbalanced. On one CPU, all threads are held up alike. */
+    if (gain < CLEARLY_FASTER && !trial->on_device &&
+        trial_cores(trial, trial->entries[0].variant) > 1 &&
+        evidence_was_busy(&own.timing->evidence)) {
+        stay_on_one_cpu(true);
+        gain = fmax(gain, gain_over(&own, &other));
+    }
     stay_on_one_cpu(false);
     if (!(gain < CLEARLY_FASTER) || shows_technique(trial, &other.timing->evidence, starter_fails))
         return NULL;

@@ -138,11 +138,11 @@ START_TEST(races)
            right, extra, c->label);
     const fk_domain *domain = trial->lesson->problem->domain;
     if (!trial->unchecked && domain && *trial->lesson->driver.tracer) {
-        /* Every size is large in one case. In the other only the first is, so that a work-group
-         * which takes whole rows soon comes to its second. */
+        /* Every size is large in one case. In the others only one is, so that a work-group which
+         * takes whole rows, or several tiles along that size, soon comes to its second. */
         expect_no_race_when_large(trial, entry, domain_all_large(domain));
-        if (domain_size_count(domain) > 1)
-            expect_no_race_when_large(trial, entry, 0);
+        for (int i = 0; i < domain_size_count(domain) && domain_size_count(domain) > 1; i++)
+            expect_no_race_when_large(trial, entry, (1 << i) - 1);
     }
     if (trial->lacks_checker)
         check_passes("%s not checked, since %s.",

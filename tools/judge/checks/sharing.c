@@ -37,6 +37,14 @@ START_TEST(sharing)
                "has to work, for %.0f%% or more.",
                right, team->devices[i].name, 100 * working, 100 * LEAST_DEVICE_WORK);
     }
+    /* Devices that take turns from frame to frame have their shares too, but never work together.
+     */
+    const bool take_turns = evidence->one_device_runs == evidence->runs;
+    expect(!take_turns, shared || crowded ? STATUS_UNMEASURABLE : STATUS_TECHNIQUE,
+           "%s, but in every frame one device did next to all of the work. %s", right,
+           shared || crowded
+               ? "Other programs may be the cause: try again when the machine is quiet."
+               : "They have to share each frame.");
     check_passes("Each of the %u devices worked on the %s.", team->device_count,
                  trial->lesson->text.result);
 }
