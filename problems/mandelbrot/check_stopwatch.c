@@ -42,11 +42,12 @@ static double draw_durations(fk_random *random, int warmups, int runs, double *d
 {
     for (;;) {
         double timed[MOST_RUNS];
-        /* With many runs, they differ by less than a microsecond. */
+        /* With many runs, they differ by less than a microsecond. With the most, by minutes. */
         for (int i = 0; i < warmups + runs; i++)
-            durations[i] = i <= warmups ? fk_random_int(random, 1000, 9000) * 0x1p-14
-                           : runs > 10  ? 0x1p-10 + fk_random_int(random, 1, 100) * 0x1p-27
-                                        : fk_random_int(random, 1000, 9000) * 0x1p-20;
+            durations[i] = i <= warmups        ? fk_random_int(random, 1000, 9000) * 0x1p-14
+                           : runs == MOST_RUNS ? fk_random_int(random, 1000, 9000) * 0x1p-3
+                           : runs > 10         ? 0x1p-10 + fk_random_int(random, 1, 100) * 0x1p-27
+                                               : fk_random_int(random, 1000, 9000) * 0x1p-20;
         for (int i = 0; i < runs; i++)
             timed[i] = durations[warmups + i];
         const fk_summary summary = fk_summarise(timed, (size_t)runs);

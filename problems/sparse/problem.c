@@ -74,8 +74,9 @@ static bool small_case(fk_case *c)
                  {70001, 300007, SHUFFLED_AND_LONG, 2},
                  {140000, 100000, GAPS, 2},
                  {200, 500000, ROUND_LENGTHS, 1},
+                 {120, 3000000, BANDED, 1},
                  {1300, MOST_ENTRIES, BANDED, 1}};
-    enum { LARGE_ONES = 5 };
+    enum { LARGE_ONES = 6 };
     const int total = (int)COUNT_OF(cases);
     if (c->index == (c->kind == FK_TINY || c->for_races ? total - LARGE_ONES : total))
         return false;

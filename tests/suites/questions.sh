@@ -671,6 +671,46 @@ test_canvass_name_for_the_written_answers_shows_an_earlier_upload() {
     asks 'Lab 1 written,DAYS'
 }
 
+test_only_canvass_own_marks_show_an_earlier_file() {
+    fresh
+    sed -i 's/lessons = 4/lessons = 4,6/' course.ini
+    upload dl 1 1 2 0 '' ilp.c=4 sse.c=0 && file "dl/${path%_*_}_2000000_sse (1).c" 4
+    upload dl 1 2 2 0 '' ilp.c=4 sse.c=0 && file "dl/${path%_*_}_2000000_sse-1.c" 4
+    file only/sse.c 4
+    upload dl 1 3 2 0 '' && pack "dl/${path}lab-1.zip" only
+    upload dl 1 4 2 0 '' && pack "dl/${path}lab.zip" only
+    gradebook 1 2 3 4 >export.csv
+    lab 1 dl
+    has_cells ' 100  50'
+}
+
+test_an_empty_file_is_no_written_answer() {
+    fresh
+    lms=blackboard
+    sed -i 's/lessons = 4/lessons = 4\npoints = 100\nwritten = 20/' course.ini
+    for who in 1 2; do upload dl 1 $who 2 0 '' sse.c=4 answers.md=because; done
+    upload dl 1 1 7 0 '' && echo >"dl/${path}answers.md"
+    upload dl 1 2 7 0 '' && : >"dl/${path}report.pdf"
+    printf '%s\n' student,item,score u{1,2}',Lab 1 written,20' >overrides.csv
+    gradebook 1 2 >export.csv
+    lab 1 dl
+    has_cells '100 100'
+}
+
+test_a_groups_extension_stays_with_the_group() {
+    fresh
+    lms=blackboard
+    upload one 1 1 2 0 '' sse.c=4
+    for who in 1 2; do upload two 2 $who 12 0 '' openmp.c=4; done
+    printf '%s\n' student,group,assignment u{1,2}',Red,Lab 1' 'u1,Red,Lab 2' 'u2,Blue,Lab 2' >map.csv
+    printf '%s\n' student,item,score,extra_days Red,,,2 >overrides.csv
+    gradebook 1 2 >export.csv
+    lab 1 one
+    upload_it
+    lab 2 two
+    has_cells '100 80' 7
+}
+
 test_a_word_in_an_earlier_column_is_a_question() {
     fresh
     lms=blackboard

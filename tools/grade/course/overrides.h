@@ -26,7 +26,8 @@ struct override {
     double replaces;        /* a grade in the LMS that the kit may replace */
     const char
         *unread;    /* the heading of a foreign column that has the row's only figure; or NULL */
-    bool for_group; /* this is settled later */
+    bool for_group; /* this and the next are settled later */
+    const bool *is_outsider; /* in each assignment, whether the group lacks this student; or NULL */
 };
 
 struct overrides {

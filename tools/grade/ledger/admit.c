@@ -201,7 +201,8 @@ static void read_upload(const struct scheme *scheme, struct attempt *attempt, co
     const struct sent_file *file;
     attempt->texts.count = 0;
     EACH(file, upload->files) {
-        if (!is_writing(file) || !belongs_to(file, attempt->download))
+        if (!is_writing(file) || !belongs_to(file, attempt->download) ||
+            hash_of_words(file) == HASH_START /* it has none */)
             continue;
         writing += hash_of_writing(file);
         list_add(

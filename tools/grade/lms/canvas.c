@@ -17,6 +17,14 @@ static const char *feedback_name(const char *name, const struct origin *origin)
                                                   : "txt");
 }
 
+/* Canvas calls a second sse.c sse-1.c, and from the ninth on it adds a UUID. */
+static const char *name_as_sent(const char *name)
+{
+    static struct pattern mark = {.text = "(-[0-9]+|-[0-9a-f-]{36})((\\.tar)?\\.[a-z0-9]+)$"};
+    struct match match;
+    return pattern_find(&mark, name, &match) ? format("%s%s", match.before, match.groups[2]) : name;
+}
+
 static bool read_path(const char *path, struct origin *origin)
 {
     static struct pattern
@@ -46,7 +54,7 @@ static bool read_path(const char *path, struct origin *origin)
     const char *file_id = match.groups[4]; /* a text entry or a link has none */
     origin->id = match.groups[2];
     origin->inner = *file_id ? match.after : match.groups[3];
-    origin->slot = meant_name(origin->inner);
+    origin->slot = name_as_sent(lower_case(origin->inner));
     origin->feedback = *file_id ? feedback_name(name, origin) : "";
     origin->rank = strtod(file_id, NULL);
     return true;

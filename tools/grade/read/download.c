@@ -256,7 +256,7 @@ static struct upload *upload_of(struct reading *reading, const struct origin *or
     }
     /* Feedback is best named after a file that holds text. */
     if (*origin->feedback &&
-        (!*upload->feedback.text || file_kind_of(origin->slot) == FILE_ANSWER ||
+        (!*upload->feedback.text || file_kind_of(meant_name(origin->slot)) == FILE_ANSWER ||
          archive_stem(origin->slot)))
         upload->feedback = keep(origin->feedback);
     return reading->current = upload;
@@ -314,6 +314,8 @@ static bool take_upload(const struct item *item, void *context)
         authors = authors_of(reading, &STRAY, &origin);
     }
     struct upload *upload = upload_of(reading, &origin, authors);
+    upload->has_renamed_archive |=
+        archive_stem(origin.slot) && !equal(origin.slot, lower_case(origin.inner));
     upload->has_code_in_comment |=
         equal(origin.inner, "") && index_at(&reading->commented, item->path)->count;
     if (equal(origin.inner, "") && index_at(&reading->times, item->path)->count)

@@ -47,6 +47,7 @@ struct upload {
     struct kept receipt;      /* the time as its receipt has it, perhaps with a zone; or "" */
     struct kept history;      /* as in struct authors */
     bool has_code_in_comment; /* or a link, in what the download's records quote of the sender */
+    bool has_renamed_archive; /* as lab-1.zip may be of an earlier lab.zip */
     struct list pieces, files;
     struct list misplaced; /* the student's own, under a lesson's name in the kit's other folders */
 };

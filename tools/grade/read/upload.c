@@ -112,7 +112,7 @@ void upload_drop_kit(struct upload *upload)
 struct kept history_of(const struct upload *upload)
 {
     const struct block *mark = pool_mark();
-    bool is_renamed = false;
+    bool is_renamed = upload->has_renamed_archive;
     const struct sent_file *file;
     EACH(file, upload->files)
         is_renamed |= upload->sender->lms->drops_earlier_uploads &&

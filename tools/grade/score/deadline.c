@@ -35,7 +35,8 @@ static struct span after_deadline(const struct scoring *scoring, struct moment t
     take_latest(&late, time, due, 0);
     const struct override *row;
     EACH(row, scoring->student->overrides)
-        if (row->item.kind == ITEM_EVERYTHING ||
+        if ((row->item.kind == ITEM_EVERYTHING &&
+             !(row->is_outsider && row->is_outsider[scoring->assignment])) ||
             (row->item.kind == ITEM_ASSIGNMENT && row->item.number == scoring->assignment))
             take_latest(&late, time, isnan(row->due.wall) ? due : row->due,
                         fmax(row->extra_days, 0));

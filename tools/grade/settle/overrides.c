@@ -159,6 +159,23 @@ static const char *why_idle(const struct term *term, const struct override *row)
                        : NULL;
 }
 
+/* A group's row for all assignments holds for a student only while the group has them. */
+static const struct override *row_for_member(struct term *term, const struct override *row,
+                                             const struct student *student)
+{
+    if (!row->for_group || row->item.kind != ITEM_EVERYTHING)
+        return row;
+    bool *is_outsider = lasting((size_t)term->scheme->count * sizeof *is_outsider);
+    for (int i = 0; i < term->scheme->count; i++) {
+        struct list members = {0};
+        find_members(term, &(struct override){row->who, .item = {ITEM_ASSIGNMENT, i}}, &members);
+        is_outsider[i] = members.count > 0 && !list_has(&members, student);
+    }
+    struct override *own = memcpy(lasting(sizeof *own), row, sizeof *own);
+    own->is_outsider = is_outsider;
+    return own;
+}
+
 static void settle_row(struct term *term, struct override *row, bool groups)
 {
     struct list fitting = {0}, students = {0};
@@ -180,7 +197,7 @@ static void settle_row(struct term *term, struct override *row, bool groups)
         ask_about(term, row, &students, why_idle(term, row));
     else
         EACH(student, students)
-            add_override(student, row);
+            add_override(student, row_for_member(term, row, student));
 }
 
 void settle_overrides(struct term *term)
