@@ -98,10 +98,20 @@ hopeless_code_is_spared_only_if_it_misses() {
     holds '.status == "pass" and .evidence.untried == null'
 }
 
+# Its cores are busy and it gains nothing, as on hyper-threads. But its time goes to a library.
+time_in_libraries_is_no_work() {
+    mkdir -p spins
+    sed -E 's/^        uint32_t own.*/&\nunsigned state = 1; for (int i = 0; i < 20000000 \&\& pixels > 3000000; i++) rand_r(\&state);/; 1i #include <stdlib.h>' \
+        "$root/solutions/39-share/share.c" >spins/share.c
+    judge_at 1000 39 spins
+    holds '.status == "slow" and (.message | test("of their time in libraries"))'
+}
+
 check_all
 if [ "$(nproc)" -gt 1 ]; then
     check 'threads have to share the work' threads_have_to_share_the_work
     in_full 'hopeless code is spared only if it misses' hopeless_code_is_spared_only_if_it_misses
+    in_full 'time in libraries is no work' time_in_libraries_is_no_work
 else
     skip_for_hardware 'threads have to share the work: there is one core'
 fi

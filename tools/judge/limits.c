@@ -87,6 +87,10 @@ struct fault solve_limit_cases(struct trial *trial, const struct entry *entry, i
     const double rate =
         timing->work / timing->evidence.load.total *
         trial_cores(trial, entry->variant); /* other programs don't lower this one */
+    const bool shares_work =
+        timing->evidence.most_threads != 1 &&
+        (!timing->has_missed ||
+         evidence_working_threads(&timing->evidence, 8 * trial_cores(trial, entry->variant)) > 1);
     /* An odd shape can cost far more than that rate says. */
     const double most_cpu = timing->has_missed && !trial->on_device
                                 ? MOST_LIMIT_SECONDS * trial_cores(trial, entry->variant)
@@ -114,8 +118,7 @@ struct fault solve_limit_cases(struct trial *trial, const struct entry *entry, i
         }
         TRY(fault);
         ++*count;
-        if (c->index == domain_all_large(trial->lesson->problem->domain) &&
-            timing->evidence.most_threads != 1)
+        if (c->index == domain_all_large(trial->lesson->problem->domain) && shares_work)
             TRY(repeat_in_a_crowd(trial, entry, c));
     }
     TRY(solve_on_nans(trial, entry));

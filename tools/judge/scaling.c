@@ -73,6 +73,15 @@ static struct fault weigh_work(struct trial *trial, const struct entry *entry, c
     return NO_FAULT;
 }
 
+/* Clang's threads spin in its library while they wait for a task, and so keep their cores busy. */
+static double share_in_libraries(const struct evidence *evidence)
+{
+    int count = 0;
+    for (int i = 0; i < evidence->sample_count; i++)
+        count += evidence->samples[i].library != NULL;
+    return evidence->sample_count >= LEAST_SAMPLES ? (double)count / evidence->sample_count : 0;
+}
+
 struct fault measure_scaling(struct trial *trial, const struct entry *entry,
                              struct scaling *scaling)
 {
@@ -95,10 +104,13 @@ struct fault measure_scaling(struct trial *trial, const struct entry *entry,
     /* Code that keeps up with memory can't gain much from more cores. It may rightly do more work
      * on several than on one, as a scan does with its second pass. */
     double work = 1;
-    if (baseline_role_of(trial->lesson, entry->variant) != BASELINE_MEMORY)
+    /* Threads that repeat each other's work keep their cores busy, if nothing else has those. */
+    const bool may_repeat = scaling->busy || most_at_once >= scaling->needed;
+    if (may_repeat && baseline_role_of(trial->lesson, entry->variant) != BASELINE_MEMORY)
         TRY(weigh_work(trial, entry, c, repeated, &work));
     for (int pair = 1; pair < PAIRS && work < repeated && most_at_once < scaling->needed; pair++)
         TRY(time_pair(trial, entry, c, scaling, &most_at_once));
+    const double in_libraries = share_in_libraries(&entry->timing->evidence);
     if (work >= repeated) {
         scaling->busy = false;
         scaling->cause =
@@ -109,6 +121,11 @@ struct fault measure_scaling(struct trial *trial, const struct entry *entry,
         scaling->cause = format("They never kept more than %.1f cores busy: they wait for each "
                                 "other, at a lock or for work that only one of them does.",
                                 most_at_once);
+    } else if (scaling->speedup < NO_GAIN && most_at_once * (1 - in_libraries) < scaling->needed) {
+        scaling->cause =
+            format("They spend %.0f%% of their time in libraries, as threads do that spin while "
+                   "they wait. Is each task waited for as soon as it is made?",
+                   100 * in_libraries);
     } else {
         scaling->needed = 0;
     }

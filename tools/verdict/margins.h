@@ -96,6 +96,9 @@ static const double FAR_TOO_SLOW = 0.5;
 /* The part of the other cores' gain that threads have to show. The race has judged the speed, so
  * this only has to tell shared work from none, which gains nothing. */
 static const double LEAST_SCALING_GAIN = 0.3;
+/* Below this, threads have gained nothing at all. Two hyper-threads of one core usually gain more.
+ */
+static const double NO_GAIN = 1.1;
 /* Threads repeat each other's work if, on one CPU, each further one adds this share of the time
  * that a single thread takes. Threads that share the work add next to nothing. */
 static const double REPEATED_SHARE = 0.6;
