@@ -101,9 +101,9 @@ hopeless_code_is_spared_only_if_it_misses() {
 # Its cores are busy and it gains nothing, as on hyper-threads. But its time goes to a library.
 time_in_libraries_is_no_work() {
     mkdir -p spins
-    sed -E 's/^        uint32_t own.*/&\nunsigned state = 1; for (int i = 0; i < 20000000 \&\& pixels > 3000000; i++) rand_r(\&state);/; 1i #include <stdlib.h>' \
-        "$root/solutions/39-share/share.c" >spins/share.c
-    judge_at 1000 39 spins
+    sed -E 's/^        float carry = 0;/&\nunsigned state = 1; for (int i = 0; i < 20000000 \&\& count > 8000000; i++) rand_r(\&state);/; 1i #include <stdlib.h>' \
+        "$root/solutions/40-scan/scan.c" >spins/scan.c
+    judge_at 5 40 spins
     holds '.status == "slow" and (.message | test("of their time in libraries"))'
 }
 

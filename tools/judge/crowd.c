@@ -1,8 +1,9 @@
 #include "judge/crowd.h"
 
 #include "judge/solving.h"
+#include "verdict/margins.h"
 
-enum { MOST_PROMISED = 64, CROWD = 61 }; /* the nearest prime, so few sizes divide by it */
+enum { CROWD = 61 }; /* the prime below the most that is promised, so few sizes divide by it */
 enum { LEAST_CASES = 2 };
 
 static const double MOST_SECONDS = 0.25; /* of CPU time, after which no new small case starts */
@@ -23,7 +24,7 @@ struct fault crowd_mention(int threads, struct fault fault)
     if (is_fault(fault) && threads)
         fault.message = format(
             "%s That run had %d thread%s, and your code has to be right with any number up to %d.",
-            trimmed(fault.message), threads, threads == 1 ? "" : "s", MOST_PROMISED);
+            trimmed(fault.message), threads, threads == 1 ? "" : "s", MOST_PROMISED_THREADS);
     return fault;
 }
 
@@ -75,9 +76,9 @@ struct fault solve_in_a_crowd(struct trial *trial, const struct entry *entry, in
      * size below which the code keeps to one thread, one of these lies just above it. */
     static const int uneven_sizes[] = {65,   129,   257,   513,   1025,   2049, 4097,
                                        8193, 16385, 32769, 65537, 131073, 0};
-    static const int teams[] = {CROWD, MOST_PROMISED, 1};
+    static const int teams[] = {CROWD, MOST_PROMISED_THREADS, 1};
     for (size_t i = 0; i < COUNT_OF(teams) && crowd_size(trial, entry); i++) {
-        const bool uneven = teams[i] == MOST_PROMISED && trial->lesson->problem->domain;
+        const bool uneven = teams[i] == MOST_PROMISED_THREADS && trial->lesson->problem->domain;
         struct series *series =
             series_new(trial, entry->variant, uneven ? FK_LIMIT : FK_SMALL, "crowd");
         series->listed_sizes = uneven_sizes;

@@ -10,6 +10,7 @@
 #include "judge/probe.h"
 #include "judge/turns.h"
 #include "lesson/constants.h"
+#include "verdict/margins.h"
 
 static bool has_need(const struct trial *trial, const char *need)
 {
@@ -119,6 +120,8 @@ const char *trial_survey(struct trial *trial, const struct lesson *lesson,
     fk_error error;
     if (!fk_machine_describe(&trial->space.machine, &error))
         die("%s", error.text);
+    if (trial->space.machine.usable > MOST_PROMISED_THREADS)
+        trial->space.machine.usable = MOST_PROMISED_THREADS;
     return find_variants(trial);
 }
 

@@ -28,6 +28,9 @@ static inline bool was_busy(int disturbed_runs, int runs)
     return 4 * disturbed_runs > runs;
 }
 
+/* The lessons ask for code that is right with this many threads, so no more cores are used. */
+enum { MOST_PROMISED_THREADS = 64 };
+
 /* ---- Time and memory ---- */
 
 /* Seconds for any request. A device may compile its kernel when it first meets it. */
