@@ -40,7 +40,7 @@ answer four-columns wrong 'unwritten' 's/lane < LANES && col/lane < LANES \/ 2 \
 [ "$(uname -m)" != x86_64 ] ||
     answer never-asks technique 'has no AVX, and your code used it' 's/const bool fma = .*/const bool fma = true;/'
 [ "$(uname -m)" != x86_64 ] ||
-    answer spare-avx-512-function pass '' '$a __attribute__((target("avx512f"))) void wide(float *p) { _mm512_storeu_ps(p, _mm512_setzero_ps()); }'
+    answer spare-avx-512-function pass '' 's/^void render\(/__attribute__((target("avx512f"))) void wide(float *p) { _mm512_storeu_ps(p, _mm512_setzero_ps()); }\n&/'
 
 lesson 6
 answer lesson-5 slow 'waits for results.*two to four' '' 5

@@ -4,7 +4,7 @@
 #include "verdict/margins.h"
 
 enum { CROWD = 61 }; /* the prime below the most that is promised, so few sizes divide by it */
-enum { LEAST_CASES = 2 };
+enum { LEAST_CASES = 2, LEAST_UNEVEN_CASES = 9 };
 
 static const double MOST_SECONDS = 0.25; /* of CPU time, after which no new small case starts */
 /* Threads that spin while they wait are very slow in a crowd, and that is no fault. They are
@@ -58,10 +58,10 @@ static struct fault solve_with_threads(struct trial *trial, const struct entry *
     if (!trial->session)
         return NO_FAULT;
     trial->session->plan.most_cpu_seconds = SPINNING_SECONDS;
+    const int least = series->kind == FK_LIMIT ? LEAST_UNEVEN_CASES : LEAST_CASES;
     double seconds = 0;
-    for (fk_case *c;
-         (threads == 1 || !trial->slow_in_a_crowd) &&
-         (series->count < LEAST_CASES || seconds < MOST_SECONDS) && (c = series_next(series));
+    for (fk_case *c; (threads == 1 || !trial->slow_in_a_crowd) &&
+                     (series->count < least || seconds < MOST_SECONDS) && (c = series_next(series));
          ++*count) {
         TRY(solve_unless_spinning(trial, c));
         seconds += trial->session->cpu_seconds;
