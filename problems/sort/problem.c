@@ -67,7 +67,7 @@ static bool small_case(fk_case *c)
                  {65, ASCENDING},     {257, DESCENDING},         {1000, EXTREMES},
                  {999, ALL_EQUAL},    {40001, EITHER_SIGN},      {LONG_ENOUGH, ALL_EQUAL},
                  {70001, EQUAL_KEYS}, {LONG_ENOUGH, ASCENDING},  {131073, DESCENDING},
-                 {100003, EXTREMES},  {150001, NEARLY_IN_ORDER}, {600011, EQUAL_KEYS}};
+                 {100003, EXTREMES},  {150001, NEARLY_IN_ORDER}, {1100003, EQUAL_KEYS}};
     enum { LARGE_ONES = 7 };
     const int total = (int)(sizeof cases / sizeof *cases);
     if (c->index == total - (c->kind == FK_TINY ? LARGE_ONES + 1 : c->for_races ? LARGE_ONES : 0))

@@ -3,7 +3,6 @@
 #include "common/process.h"
 #include "judge/domain.h"
 #include "judge/hooks.h"
-#include "judge/sparing.h"
 
 #include <errno.h>
 #include <math.h>
@@ -186,6 +185,15 @@ static fk_case *finish_case(struct series *series, fk_case *c)
     if (problem->fill)
         HOOK(problem, fill, c);
     return c;
+}
+
+/* See sparing.h. */
+static bool is_spared(struct trial *trial, const fk_case *c)
+{
+    if (!(trial->most_work > 0 && case_work(c, case_unit(c)) > trial->most_work))
+        return false;
+    trial->untried = "the result on large cases, for which your code is too slow";
+    return true;
 }
 
 fk_case *series_next(struct series *series)

@@ -29,14 +29,6 @@ bool spare_if_hopeless(struct trial *trial, const fk_case *c, double work)
     return true;
 }
 
-bool is_spared(struct trial *trial, const fk_case *c)
-{
-    if (!(trial->most_work > 0 && case_work(c, case_unit(c)) > trial->most_work))
-        return false;
-    trial->untried = "the result on large cases, for which your code is too slow";
-    return true;
-}
-
 bool was_spared_wrongly(struct trial *trial)
 {
     if (!(trial->most_work > 0) || trial->entries[0].timing->has_missed)

@@ -10,9 +10,6 @@
  * the case was long enough to tell. */
 bool spare_if_hopeless(struct trial *trial, const fk_case *c, double work);
 
-/* Whether a series leaves the case out. */
-bool is_spared(struct trial *trial, const fk_case *c);
-
 /* After the race: whether code that was spared a case has not missed after all. If so, it is spared
  * nothing from now on, and has to be given those cases. */
 bool was_spared_wrongly(struct trial *trial);
