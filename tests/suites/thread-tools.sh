@@ -24,7 +24,7 @@ long_test_a_slow_histogram_gets_the_four_ways_and_its_advice() {
 }
 
 long_test_a_verdict_on_the_sparse_product_shows_each_shape() {
-    judge_at 0.001 42 .
+    SCRIPTED_SMALL=1000 judge_at 0.001 42 .
     holds '[.evidence.sweep[].case] == ["a band", "a shuffled band", "a band with long rows"]'
 }
 
