@@ -201,13 +201,14 @@ static void read_upload(const struct scheme *scheme, struct attempt *attempt, co
     const struct sent_file *file;
     attempt->texts.count = 0;
     EACH(file, upload->files) {
-        if (!is_writing(file) || !belongs_to(file, attempt->download) ||
-            hash_of_words(file) == HASH_START /* it has none */)
+        if (!is_writing(file) || !belongs_to(file, attempt->download))
+            continue;
+        const uint64_t words = hash_of_words(file);
+        if (words == HASH_START) /* the file has no words */
             continue;
         writing += hash_of_writing(file);
-        list_add(
-            &attempt->texts,
-            keep(printable(format("%" PRIx64 " %s", hash_of_words(file), file->meant.text))).text);
+        list_add(&attempt->texts,
+                 keep(printable(format("%" PRIx64 " %s", words, file->meant.text))).text);
     }
     attempt->writing = keep(writing ? format("%" PRIx64, writing) : "");
     attempt->reading =

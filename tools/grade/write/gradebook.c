@@ -1,154 +1,17 @@
-/* Every number that the kit has put into a gradebook is accounted for on each run: it is written
- * anew, blanked, or asked about. For that, written.json has the values of each cell, the purpose of
- * each column, and the grade that each student's cell stands for. */
-#include "grade/write/parts.h"
+/* Puts each student's grades into the cells of an export, where those are free or hold the kit's.
+ */
+#include "grade/write/filling.h"
 
 #include "common/files.h"
 #include "grade/base/store.h"
 
 #include <string.h>
 
-enum { TOTAL = -1 };
-
 /* A member's cell, in a group whose grade the LMS may share out. */
 struct team_cell {
     struct cell *cell;
     struct kept grade, title;
 };
-
-static bool is_target(const struct filling *filling, const struct book_column *column,
-                      int assignment)
-{
-    for (int i = 0; i < filling->count; i++)
-        if (filling->targets[i].column == column || filling->targets[i].assignment == assignment)
-            return true;
-    return false;
-}
-
-static void add_target(struct filling *filling, const struct book_column *column, int assignment)
-{
-    if (is_target(filling, column, assignment))
-        die("%s: two assignments go to the column '%s'", filling->term->book->table.path,
-            column->heading);
-    filling->targets[filling->count++] = (struct target){column, assignment, true};
-}
-
-/* What a column is for. Without assignments, each choice of lessons has its own total. */
-static const char *purpose_of(const struct scheme *scheme, int assignment)
-{
-    const char *total = "the total";
-    EACH_LESSON(n, scheme->chosen)
-        total = scheme->course->assignment_count ? total : format("%s %d", total, n);
-    return assignment == TOTAL ? total
-                               : printable(lower_case(scheme->assignments[assignment].column));
-}
-
-/* The assignment whose column has that title, or else the one that it was last filled in for. That
- * is TOTAL for the total, and MAX_ASSIGNMENTS for none. */
-static int owner_of(const struct term *term, const struct book_column *column)
-{
-    const char *const names[] = {
-        lower_case(column->title), lower_case(column->heading),
-        text_at(json_object_get(term->written, "columns"), column_key(column->heading))};
-    for (size_t k = 0; k < COUNT_OF(names); k++)
-        for (int i = TOTAL; i < term->scheme->course->assignment_count; i++)
-            if (equal(names[k], purpose_of(term->scheme, i)))
-                return i;
-    return MAX_ASSIGNMENTS;
-}
-
-/* An assignment's column. One that has been filled in for it comes first. NULL if it has none. */
-static const struct book_column *own_column(const struct term *term, int assignment, int *count)
-{
-    const struct book_column *column, *found = NULL;
-    EACH(column, term->book->columns)
-        if (!column->refusal && owner_of(term, column) == assignment && ++*count &&
-            (!found || json_object_get(json_object_get(term->written, "columns"),
-                                       column_key(column->heading))))
-            found = column;
-    return found;
-}
-
-/* The other assignments' columns are read too, and the kit's grades in them are kept up to date. */
-static void add_other_columns(struct filling *filling)
-{
-    struct term *term = filling->term;
-    const struct course *course = term->scheme->course;
-    const bool has_all = term->book->lms->ids != IDS_PER_ASSIGNMENT;
-    for (int i = 0; has_all && i <= course->assignment_count; i++) {
-        const int own = i < course->assignment_count ? i : TOTAL;
-        int count = 0;
-        const struct book_column *column = own_column(term, own, &count);
-        if (is_target(filling, NULL, own))
-            continue;
-        const bool is_usable = column && !is_target(filling, column, own);
-        if (is_usable)
-            filling->targets[filling->count++] = (struct target){column, own, false};
-        bool matters = course->slip_days > 0 && filling->targets[0].assignment != TOTAL;
-        const char *key;
-        json_t *record;
-        json_object_foreach(json_object_get(term->written, "columns"), key, record) {
-            matters |= equal(json_string_value(record), purpose_of(term->scheme, own));
-        }
-        term->lacks_column[i] = own != TOTAL && matters && (!is_usable || count > 1);
-    }
-    for (const struct target *each = filling->targets; each < filling->targets + filling->count;
-         each++)
-        if (each->assignment != TOTAL || course->assignment_count == 0)
-            term->columns[course->assignment_count ? each->assignment : 0] = each->column;
-}
-
-struct filling fill_plan(struct term *term, const char *column, bool named)
-{
-    struct filling filling = {.term = term};
-    const struct gradebook *book = term->book;
-    const struct scheme *scheme = term->scheme;
-    const bool *wanted = term->wanted;
-    const int assignments = scheme->course->assignment_count;
-    int count = 0, only = TOTAL;
-    for (int i = 0; i < assignments; i++) {
-        count += wanted[i];
-        only = wanted[i] ? i : only;
-    }
-    only = count == 1 ? only : TOTAL;
-    if (book->lms->ids == IDS_PER_ASSIGNMENT) {
-        if (count > 1 && !column)
-            die("%s could be the worksheet of several assignments: say which with --assignment, or "
-                "give --column for the total",
-                book->table.path);
-        add_target(&filling, gradebook_column(book, column, "--column"), only);
-    } else if (column || assignments == 0) {
-        const struct book_column *found = gradebook_column(book, column, "--column");
-        const int owner = owner_of(term, found);
-        add_target(&filling, found, named ? only : owner < assignments ? owner : TOTAL);
-    } else {
-        for (int i = 0; i < assignments; i++) {
-            const char *name = scheme->assignments[i].column;
-            const struct book_column *own = own_column(term, i, &(int){0});
-            if (wanted[i] && (own || !course_leaves_column(scheme->course, name)))
-                add_target(&filling,
-                           gradebook_column(
-                               book, own && !columns_called(book, name).count ? own->heading : name,
-                               "`column =` in course.ini"),
-                           i);
-        }
-    }
-    add_other_columns(&filling);
-    return filling;
-}
-
-/* A cell's entry lists what the kit has put there, oldest first, since any of it may have been
- * uploaded. A blank is "-". */
-static const char *written_in(const struct filling *filling, const char *key)
-{
-    return text_at(json_object_get(filling->term->written, "cells"), key);
-}
-
-static void remember(struct filling *filling, const char *key, const char *values)
-{
-    json_object_set_new(json_object_get(filling->term->written, "cells"), key,
-                        json_string(trimmed(values)));
-}
 
 /* One grade on its way into one cell. */
 struct entry {
@@ -160,30 +23,6 @@ struct entry {
     double scale;
     bool is_deducted; /* the LMS has taken its own late penalty off what it shows */
 };
-
-static void add_value(struct filling *filling, const char *key, const char *value)
-{
-    if (!ends_with(format(" %s", written_in(filling, key)), format(" %s", value)))
-        remember(filling, key, format("%s %s", written_in(filling, key), value));
-}
-
-/* Once an export shows our blank, the values before it can't come back. */
-static bool shows_blank(struct filling *filling, const char *key, const char *shown)
-{
-    const bool is_empty = !*shown || equal(shown, "-");
-    if (is_empty && ends_with(written_in(filling, key), "-"))
-        remember(filling, key, "-");
-    return is_empty;
-}
-
-static void blank_cell(struct filling *filling, struct cell *cell, const char *key,
-                       const char *where)
-{
-    put(filling->list, "%s: was our %s, and is now blank\n", where, one_line(cell->text));
-    add_value(filling, key, "-");
-    cell->changed = "";
-    filling->changed++;
-}
 
 static bool may_replace(struct filling *filling, const struct entry *entry)
 {
@@ -367,118 +206,6 @@ static void note_team(struct filling *filling, const struct entry *entry,
     list_add(cells, own);
 }
 
-/* A student's cell keeps its values when their user name changes. */
-static const char *key_for(struct filling *filling, const struct student *student,
-                           const char *heading)
-{
-    const char *key = cell_key(heading, student->row->person->id.text);
-    const struct person *row;
-    EACH(row, student->stored)
-        if (row->is_row && row->lms->has_school_id && !*written_in(filling, key) &&
-            *written_in(filling, cell_key(heading, row->id.text)))
-            remember(filling, key, written_in(filling, cell_key(heading, row->id.text)));
-    return key;
-}
-
-static struct words keys_of_grade(const struct term *term, const struct student *student,
-                                  int assignment)
-{
-    struct words total = {0};
-    words_add(&total,
-              printable(format("%s|%s", purpose_of(term->scheme, TOTAL), student->name.text)));
-    return assignment == TOTAL ? total : keys_of_cell(term, student, assignment);
-}
-
-static const char *share_text(struct grade grade)
-{
-    return grade.excused ? "EX"
-                         : format("%s of %g", number_in_grades(grade.score), grade.max_score);
-}
-
-/* With NULL, the LMS holds no grade of the kit's for them. */
-static void note_grade(struct term *term, const struct student *student, int assignment,
-                       const char *grade)
-{
-    json_t *grades = json_object_get(term->written, "grades");
-    const struct words keys = keys_of_grade(term, student, assignment);
-    for (size_t k = 0; k < keys.count; k++)
-        json_object_del(grades, keys.items[k]);
-    if (grade && keys.count)
-        json_object_set_new(grades, keys.items[0], json_string(grade));
-}
-
-bool ask_if_outdated(struct term *term, const struct student *student, const struct scorecard *card)
-{
-    bool any = false;
-    for (int i = TOTAL; i < term->scheme->course->assignment_count; i++) {
-        const struct grade grade = i == TOTAL ? card->total : card->results[i].grade;
-        const char *name = i == TOTAL ? "The total" : term->scheme->assignments[i].name;
-        const struct words keys = keys_of_grade(term, student, i);
-        for (size_t k = 0; k < keys.count && !grade.excused; k++) {
-            const char *old = text_at(json_object_get(term->written, "grades"), keys.items[k]);
-            if (!*old || equal(old, share_text(grade)) ||
-                (i != TOTAL && student->row && term->columns[i]) ||
-                course_leaves_column(term->scheme->course,
-                                     i == TOTAL ? name : term->scheme->assignments[i].column))
-                continue;
-            any = true;
-            ask(&term->questions,
-                format("%s: grades have changed since they went into a gradebook, and this run has "
-                       "no export with their cells. "
-                       "Give one with --rescore %s --gradebook FILE. Or excuse in %s those who "
-                       "have left:\n%s: was %s",
-                       one_line(name),
-                       i == TOTAL ? "--column NAME" : format("--assignment '%s'", one_line(name)),
-                       term->overrides.sheet.path, student->name.text, old));
-        }
-    }
-    return any;
-}
-
-/* The kit's grades in a column that nothing goes to any more are blanked. If the export lacks that
- * column, they may still be in the LMS. */
-static void clear_former_columns(struct filling *filling, const struct student *student)
-{
-    struct term *term = filling->term;
-    const struct course *course = term->scheme->course;
-    const struct lms *lms = term->book->lms;
-    const char *name;
-    json_t *purpose;
-    json_object_foreach(json_object_get(term->written, "columns"), name, purpose) {
-        const struct book_column *column = NULL, *each;
-        EACH(each, term->book->columns)
-            column = equal(column_key(each->heading), name) ? each : column;
-        const char *key = key_for(filling, student, name),
-                   *title = column ? one_line(column->title) : name,
-                   *text = column ? cell_text(student->row->cells, column->index) : "?",
-                   *use = json_string_value(purpose);
-        bool is_in_use =
-            column ? is_target(filling, column, MAX_ASSIGNMENTS) : lms->ids == IDS_PER_ASSIGNMENT;
-        for (int i = 0; i < course->assignment_count && !column; i++)
-            is_in_use |= term->lacks_column[i] && equal(use, purpose_of(term->scheme, i));
-        text = lms->bare_grade ? lms->bare_grade(text) : text;
-        if (is_in_use || !*written_in(filling, key) || course_leaves_column(course, title) ||
-            (!course->assignment_count && !equal(use, "nothing") &&
-             !equal(use, purpose_of(term->scheme, TOTAL))))
-            continue;
-        if (column)
-            json_string_set(purpose, "nothing");
-        if (shows_blank(filling, key, text) || equal(written_in(filling, key), "-"))
-            continue;
-        if (column && values_since(lms, written_in(filling, key), text, column->maximum))
-            blank_cell(filling, &student->row->cells->cells[column->index], key,
-                       format("%s, %s", student->name.text, title));
-        ask(&term->questions,
-            format("The kit wrote grades into the column '%s', %s. If they may stay, or the column "
-                   "is gone, put this under [course] in %s:%s",
-                   title,
-                   column ? "and nothing goes there now. Upload gradebook.csv, which blanks those "
-                            "that are unchanged, and clear the rest"
-                          : "which the export lacks. Give an export with it",
-                   course->path, leave_column_line(course, title)));
-    }
-}
-
 void fill_student(struct filling *filling, const struct student *student,
                   const struct scorecard *card)
 {
@@ -527,7 +254,7 @@ void fill_student(struct filling *filling, const struct student *student,
         const bool is_filled = fill_cell(filling, &entry, grade);
         if (is_filled || !cell->changed || !lms->skips_blanks)
             note_grade(filling->term, student, target->assignment,
-                       is_filled ? share_text(grade) : NULL);
+                       is_filled ? grade_record(grade) : NULL);
         if (is_filled)
             fill_comment(filling, student, feedback_comment(scheme, card, target->assignment));
         note_team(filling, &entry, result ? result->latest : NULL);
