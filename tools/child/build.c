@@ -33,27 +33,13 @@ struct build {
     const char *log;
 };
 
-/* The sanitizer for kernels calls a hook before each access, and needs no library. */
-static const char *cache_model_flags(void)
-{
-    const struct launch launch = {.command = words_of(format("%s --version", compiler()))};
-    struct process asked;
-    const bool is_clang = process_run(&asked, &launch, 30) && strstr(asked.output, "clang version");
-    return replace_all("-w -U_FORTIFY_SOURCE -fsanitize=kernel-address @asan-stack=0 "
-                       "@asan-globals=0 @asan-instrumentation-with-call-threshold=0",
-                       "@", is_clang ? "-mllvm -" : "--param ");
-}
-
 static struct launch compiler_launch(const struct workspace *space, const struct job *job)
 {
     struct launch launch = confined_launch(space);
     const struct words command = compile_command(job->program->variant);
     for (size_t i = 0; i < command.count; i++)
         words_add(&launch.command, command.items[i]);
-    const enum watcher watcher = job->program->watcher;
-    words_add_all(&launch.command, watcher == WATCH_CACHES
-                                       ? cache_model_flags()
-                                       : watcher_flags(watcher, job->program->variant));
+    words_add_all(&launch.command, watcher_flags(job->program->watcher, job->program->variant));
     words_add(&launch.command,
               format("-fdebug-prefix-map=%s=%s", space->folder, full_path(space->sources.folder)));
     return launch;

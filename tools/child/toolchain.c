@@ -46,6 +46,11 @@ const char *watcher_flags(enum watcher watcher, const struct variant *variant)
         return format("%s -fno-sanitize=alignment", flags[watcher]);
     if (watcher == WATCH_TASKS && !is_clang())
         return format("%s -fdump-tree-gimple-lineno=" TASK_DUMP, flags[watcher]);
+    /* The sanitizer for kernels calls a hook before each access, and needs no library. */
+    if (watcher == WATCH_CACHES)
+        return replace_all("-w -U_FORTIFY_SOURCE -fsanitize=kernel-address @asan-stack=0 "
+                           "@asan-globals=0 @asan-instrumentation-with-call-threshold=0",
+                           "@", is_clang() ? "-mllvm -" : "--param ");
     return flags[watcher];
 }
 

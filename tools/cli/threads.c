@@ -198,7 +198,7 @@ static struct fault record_timeline(struct trial *trial, struct task_timeline *t
     struct program *program = allocate(1, sizeof *program);
     TRY(build_with_task_spy(trial, WATCH_NOTHING, program));
     struct series *series = series_new(trial, program->variant, FK_TIMED, "timeline");
-    series->scale = 2; /* the least is sized for very slow code */
+    series->scale = 2; /* a case of scale 1 is too short to show the tasks */
     fk_case *c = series_next(series);
     TRY(warm_up(trial, program, c, (int)fmax(trial->space.machine.usable, 2)));
     TRY(student_solve(trial, c));

@@ -117,7 +117,7 @@ double evidence_add_events(struct evidence *evidence, const struct reply *reply)
     double all_seconds = 0;
     for (int i = 0; i < evidence->device_count; i++)
         all_seconds += busy[i];
-    evidence->one_device_runs += kernel_seconds > 0.95 * all_seconds;
+    evidence->one_device_runs += kernel_seconds > NEARLY_ALL_ON_ONE_DEVICE * all_seconds;
     evidence->transfer_bytes += transfer_bytes;
     evidence->most_transfer_bytes = fmax(evidence->most_transfer_bytes, transfer_bytes);
     evidence->kernel_seconds += kernel_seconds;

@@ -212,9 +212,10 @@ struct fault run_race(struct rounds *rounds, const struct program *program, cons
     const struct task task = task_of(series_next(rounds->series));
     const struct session_plan plan = {program, task_bytes(&task) + MAX_CASE_BYTES,
                                       .evidence = &timing->evidence, .device = device};
-    /* The first run pays for page faults, new threads and a device's compiler. */
+    /* The first run pays for page faults, new threads and a device's compiler, so it does not race.
+     * Hopelessly slow code gains nothing from a warm-up, and its first run counts. */
     const struct baseline *baseline = rounds->baseline;
-    rounds->baseline = trial->most_work > 0 ? baseline : NULL; /* that is too slow to gain by it */
+    rounds->baseline = trial->most_work > 0 ? baseline : NULL;
     TRY(student_start(trial, plan));
     TRY(run_round(rounds));
     TRY(grow_case(rounds));

@@ -1,5 +1,6 @@
-/* Code that is many times slower than the plain code would take a minute over all the cases. It is
- * going to miss its threshold anyway, so it is spared the large ones, and the verdict says so. */
+/* Code that is many times slower than the plain code would take over ten seconds for all the cases.
+ * It is going to miss its threshold anyway, so it is spared the large ones, and the verdict says
+ * so. */
 #ifndef JUDGE_SPARING_H
 #define JUDGE_SPARING_H
 

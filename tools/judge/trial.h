@@ -100,13 +100,13 @@ struct trial {
         size_t room, bytes;
     } inputs[FK_INPUTS];
 
-    double most_work; /* of an untimed case, in billions of its unit; 0 for any. See sparing.h */
-    bool spares_nothing;
+    double most_work;    /* of an untimed case, in billions of its unit; 0 for any. See sparing.h */
+    bool spares_nothing; /* it was spared cases, and then did not miss its threshold */
+    const char *untried; /* the large cases that were left out, if any were */
 
     /* What has been learnt on the way. None of it is ever taken back. */
     const char *unchecked;            /* why it ran without a sanitizer or checker, if it did */
     const char *data_races_unchecked; /* why ThreadSanitizer could not be used, if it could not */
-    const char *untried;              /* the large cases that were left out, if any were */
     bool lacks_checker;               /* the driver's checker is not installed */
     bool slow_in_a_crowd; /* its threads spin, and take long if they outnumber the cores */
     bool emulated, has_portrait;

@@ -108,6 +108,8 @@ static const double REPEATED_SHARE = 0.6;
 /* Scalar code that does less than this many times the yardstick's work in a second of CPU time, and
  * more than that in a second of the clock, has shared the work. So its scaling is not measured. */
 static const double LIKE_THE_YARDSTICK = 1.15;
+/* Devices take turns if, in every run, one of them has this share of the kernels' time. */
+static const double NEARLY_ALL_ON_ONE_DEVICE = 0.95;
 /* The share of the peak that Mandelbrot code can reach with an escape test at every step. */
 static const double REACHABLE_SHARE = 0.25;
 
