@@ -111,11 +111,15 @@ typedef struct {
     double most_bytes;
     /* The most work that the judge puts in a case at the limits. 0 stands for 6.4e9. */
     double most_flops;
+    /* If every input is an array of values that may stand in any order: the bytes of one value, up
+     * to 8. The judge then also repeats a case with two of them swapped. */
+    size_t value_bytes;
     /* The kinds of value. The first is the simplest, which even narrow arithmetic gets right. The
      * last is used at the limits, so it has to be quick to verify. */
     struct {
         const char *name; /* "whole numbers of either sign" */
         const char *hint; /* for code that is wrong on these, and right on the first; may be NULL */
+        bool needs_no_more_bits; /* than the first kind, so precision is not what fails on it */
     } values[FK_VALUE_KINDS];
 } fk_domain;
 

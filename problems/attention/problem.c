@@ -9,7 +9,10 @@
  * - An addition is off by no more than 1, and no more than its term. So the two sums are each off
  * by at most the number of keys, where a key whose weight is below u counts only in part.
  * - An online softmax scales both sums by another exp at each new maximum. Keys come in a random
- *   order, so more than 32 of those have a chance below one in a billion.
+ *   order, so more than 32 of those have a chance below one in a billion. Only where the scores
+ * rise may every key be one.
+ * - There the first column of v is all ones, so errors in the weights cancel in it, and only those
+ * of the sums and of their scaling are left.
  *
  * That is loose for a query whose weights are even. So every fourth query has only two terms, and
  * gives nearly all its weight to a few keys. There 16-bit numbers are outside the bound at any
@@ -21,7 +24,7 @@
 #include <string.h>
 
 enum { N, D, CALLS, VALUES, QUERIES }; /* a case's dims; only `shorten` lowers QUERIES below N */
-enum values { MODERATE, FAR_BELOW_ZERO, FAR_ABOVE_ZERO };
+enum values { MODERATE, RISING, FAR_BELOW_ZERO, FAR_ABOVE_ZERO };
 enum { MOST_N = 12000, MOST_D = 128, ALWAYS_CHECKED = 8 };
 
 static const double TERMS_CHECKED = 8e6; /* of one case, beyond the queries that always are */
@@ -29,13 +32,20 @@ static const double TERMS_CHECKED = 8e6; /* of one case, beyond the queries that
 static const fk_domain domain = {
     {{"n", 1, MOST_N}, {"d", 1, MOST_D}},
     .most_flops = 3e9,
+    .value_bytes = sizeof(float),
     .values = {[MODERATE] = {"scores from -40 to 40", NULL},
+               [RISING] = {"scores that rise from key to key",
+                           "Each new maximum, however close to the last, has to scale both the "
+                           "total and the sums.",
+                           true},
                [FAR_BELOW_ZERO] = {"scores that are all below -100",
                                    "Subtract each row's own largest score, which may be far below "
-                                   "0, and don't let padding count as a key."},
+                                   "0, and don't let padding count as a key.",
+                                   true},
                [FAR_ABOVE_ZERO] = {"scores of several hundred",
                                    "Subtract the row's largest score before the exp, and see that "
-                                   "your exp gives next to 0 for any large negative number."}}};
+                                   "your exp gives next to 0 for any large negative number.",
+                                   true}}};
 
 static void set_size(fk_case *c, int n, int d, int calls, enum values values)
 {
@@ -56,7 +66,7 @@ static bool small_case(fk_case *c)
     } cases[] = {{5, 7, MODERATE},          {192, 64, MODERATE}, {192, 16, FAR_ABOVE_ZERO},
                  {192, 16, FAR_BELOW_ZERO}, {1, 1, MODERATE},    {1, 128, FAR_BELOW_ZERO},
                  {67, 1, MODERATE},         {67, 45, MODERATE},  {131, 3, FAR_BELOW_ZERO},
-                 {33, 127, FAR_ABOVE_ZERO}, {601, 9, MODERATE}};
+                 {33, 127, FAR_ABOVE_ZERO}, {601, 9, MODERATE},  {701, 2, RISING}};
     const size_t count = c->kind == FK_TINY ? 1 : sizeof cases / sizeof *cases;
     if ((size_t)c->index < count)
         set_size(c, cases[c->index].n, cases[c->index].d, 1, cases[c->index].values);
@@ -119,8 +129,15 @@ static void fill(fk_case *c)
     }
     for (size_t row = 0; row < n; row++)
         fill_query(c, row, q + row * d);
+    /* From the first query to the last, the rise over all the keys grows from 0.0001 to 40. */
+    for (size_t row = 0; row < n && c->dims[VALUES] == RISING; row++) {
+        memset(q + row * d, 0, d * sizeof *q);
+        q[row * d] = (float)(sqrt((double)d) * 1e-4 * pow(4e5, (double)row / (double)n));
+        k[row * d] = (float)row / (float)n;
+        v[row * d] = 1;
+    }
     /* The first term moves all the scores of a query, and in the last kind it also spreads them. */
-    for (size_t row = 0; row < n && c->dims[VALUES] != MODERATE; row++) {
+    for (size_t row = 0; row < n && c->dims[VALUES] >= FAR_BELOW_ZERO; row++) {
         const bool below = c->dims[VALUES] == FAR_BELOW_ZERO;
         k[row * d] = (float)fk_random_real(c->random, below ? 0.98 : -1, 1);
         if (below || row % 8 >= 4 || n < 8)
@@ -165,8 +182,8 @@ static double reference_row(const fk_case *c, size_t row, size_t keys, enum mist
     }
     for (size_t p = 0; p < d; p++)
         terms += q[p] != 0;
-    return 0x1p-24 *
-           (2 * (terms + 8) * largest_size + 2 * 20 + 2 * counted + 20 * fmin(counted, 32));
+    const double maxima = c->dims[VALUES] == RISING ? counted : fmin(counted, 32);
+    return 0x1p-24 * (2 * (terms + 8) * largest_size + 2 * 20 + 2 * counted + 20 * maxima);
 }
 
 static bool mistake_gives_output(const fk_case *c, size_t keys, enum mistake mistake)
@@ -220,8 +237,10 @@ static bool verify(fk_case *c)
             fk_random_real(c->random, 0, 1) > share && looks_like_a_mean(got, d))
             continue;
         double right[MOST_D];
-        const double allowed = reference_row(c, row, n, NONE, right);
+        const double of_row = reference_row(c, row, n, NONE, right);
         for (size_t p = 0; p < d; p++) {
+            const bool all_ones = p == 0 && c->dims[VALUES] == RISING;
+            const double allowed = all_ones ? 0x1p-24 * (4 * (double)n + 2 * 20) : of_row;
             if (fk_note_error(c, 1e6 * fabs(got[p] - right[p]), 1e6 * allowed))
                 continue;
             c->wrong_end = (row * d + p + 1) * sizeof(float);

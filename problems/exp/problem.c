@@ -6,7 +6,18 @@
 #include <string.h>
 
 enum { COUNT, CALLS, VALUES }; /* a case's dims */
-enum values { NEAR_ZERO, ORDINARY, NEAR_OVERFLOW, SUBNORMAL, HUGE_VALUES, NOT_NUMBERS, ANY };
+enum values {
+    NEAR_ZERO,
+    ORDINARY,
+    NEAR_OVERFLOW,
+    SUBNORMAL,
+    HUGE_VALUES,
+    NOT_NUMBERS,
+    ANY,
+    HARDEST
+};
+/* The floats from -87 down to -104, and from 88 up to 89. */
+enum { AT_THE_BOTTOM = 17 << 17, AT_THE_TOP = 1 << 17 };
 
 static const double MOST_ULPS = 2;
 static const double CHART_FROM = -104, CHART_TO = 89;
@@ -36,7 +47,8 @@ static void set_size(fk_case *c, int count, int calls, enum values values)
     c->input_bytes[0] = (size_t)count * sizeof(float);
     c->output_bytes = (size_t)(count ? count : 1) * sizeof(float);
     c->bytes = 2.0 * (double)c->input_bytes[0] * calls;
-    c->label = fk_text("%d %s", count, domain.values[values].name);
+    c->label = fk_text("%d %s", count,
+                       values == HARDEST ? "of the hardest values" : domain.values[values].name);
 }
 
 static bool small_case(fk_case *c)
@@ -59,7 +71,8 @@ static bool small_case(fk_case *c)
                  {47, NOT_NUMBERS},
                  {63, SUBNORMAL},
                  {127, NEAR_OVERFLOW},
-                 {1023, ANY}};
+                 {1023, ANY},
+                 {3000000, HARDEST}};
     const size_t count = c->kind == FK_TINY ? 1 : sizeof cases / sizeof *cases;
     if ((size_t)c->index < count)
         set_size(c, cases[c->index].count, 1, cases[c->index].values);
@@ -121,11 +134,22 @@ static float draw(fk_random *random, enum values values)
     }
 }
 
+/* Every float at the two ends of the range, where code changes its method at some threshold. The
+ * rest lie half-way between multiples of ln 2, where a polynomial is least accurate. */
+static float hardest(fk_random *random, int i)
+{
+    if (i < AT_THE_BOTTOM + AT_THE_TOP)
+        return i < AT_THE_BOTTOM ? -87 - (float)i * 0x1p-17f
+                                 : 88 + (float)(i - AT_THE_BOTTOM) * 0x1p-17f;
+    return (float)(M_LN2 * (fk_random_int(random, -125, 125) + fk_random_real(random, 0.48, 0.52)));
+}
+
 static void fill(fk_case *c)
 {
     float *in = c->input[0];
     for (int i = 0; i < c->dims[COUNT]; i++)
-        in[i] = draw(c->random, (enum values)c->dims[VALUES]);
+        in[i] = c->dims[VALUES] == HARDEST ? hardest(c->random, i)
+                                           : draw(c->random, (enum values)c->dims[VALUES]);
 }
 
 /* An ulp is the gap between the two floats around the exact result. Infinity counts as the float
@@ -204,11 +228,33 @@ static double mean_ulps(const fk_case *c, double least_x, double most_x, double 
 
 /* Says where the error is, which tells a short polynomial from a rough reduction. A result that is
  * only rounded is off by a quarter of an ulp on average. */
+/* Says so if several results are wrong, and all their x lie close together. */
+static const char *narrow_range_of_faults(const fk_case *c)
+{
+    const float *in = c->input[0], *out = c->output;
+    double least = INFINITY, most = -INFINITY;
+    int wrong = 0;
+    for (int i = 0; i < c->dims[COUNT]; i++) {
+        if (ulps_off(in[i], out[i]) <= MOST_ULPS)
+            continue;
+        wrong++;
+        least = isnan(in[i]) ? -INFINITY : fmin(least, in[i]);
+        most = fmax(most, in[i]);
+    }
+    return c->dims[COUNT] > 1000 && wrong > 1 && most - least < 0.05 && most < 0
+               ? fk_text("Only results for x from %.9g to %.9g are wrong, so look at a threshold "
+                         "there. Results are subnormal from -87.3365479 down.",
+                         least, most)
+               : NULL;
+}
+
 static void explain(fk_case *c)
 {
+    c->cause = narrow_range_of_faults(c);
+    c->cause_is_sure = c->cause != NULL;
     const double middle = mean_ulps(c, 0, 2, 0, 0.1), ends = mean_ulps(c, 0, 2, 0.32, 1);
     const double far = mean_ulps(c, 40, 87, 0, 0.1);
-    if (c->dims[VALUES] != ORDINARY || !(middle < 0.6 && ends + far < 1e6))
+    if (c->cause || c->dims[VALUES] != ORDINARY || !(middle < 0.6 && ends + far < 1e6))
         return;
     if (ends > 0.8)
         c->cause = fk_text(

@@ -14,10 +14,16 @@ enum { LONGEST = 12000, LARGEST_NAMED = 4096, EXACT_UP_TO = 1 << 24 };
 static const fk_domain domain = {
     {{"m", 1, LONGEST}, {"n", 1, LONGEST}, {"k", 1, LONGEST}},
     .most_bytes = 40e6,
-    .values = {[WHOLE] = {"small whole numbers", NULL},
-               [ROUNDED] = {"real numbers", NARROW_HINT},
-               [FINE_B] = {"fractions with many digits in b", NARROW_HINT},
-               [FINE_A] = {"fractions with many digits in a", NARROW_HINT}}};
+    .value_bytes = sizeof(float),
+    .values = {
+        [WHOLE] = {"small whole numbers", NULL},
+        [MANY_ZEROS] =
+            {"values that are mostly 0",
+             "A term that is 0 may be skipped, but its sum still has to be started and stored.",
+             true},
+        [ROUNDED] = {"real numbers", NARROW_HINT},
+        [FINE_B] = {"fractions with many digits in b", NARROW_HINT},
+        [FINE_A] = {"fractions with many digits in a", NARROW_HINT}}};
 
 struct shape {
     int m, n, k;
@@ -70,7 +76,7 @@ static bool small_case(fk_case *c)
         {1, 1, 1, WHOLE},       {1, 70, 3, WHOLE},       {70, 1, 3, WHOLE},
         {3, 5, 1, WHOLE},       {13, 37, 1100, WHOLE},   {7, 2100, 9, WHOLE},
         {1100, 5, 7, WHOLE},    {131, 133, 24, ROUNDED}, {128, 128, 16, ROUNDED},
-        {29, 530, 270, WHOLE}};
+        {29, 530, 270, WHOLE},  {50, 70, 50, MANY_ZEROS}};
     if (c->kind == FK_TINY)
         return CHOOSE(c, tiny);
     return c->for_races ? CHOOSE(c, for_races) : CHOOSE(c, small);
@@ -125,6 +131,9 @@ static void fill(fk_case *c)
         float *values = c->input[input];
         const size_t count = c->input_bytes[input] / sizeof *values;
         fill_multiples(values, count, largest_of(c, input), (float)c->reals[input], c->random);
+        const size_t row = (size_t)c->dims[input ? N : K];
+        for (size_t i = 0; i < count && c->dims[VALUES] == MANY_ZEROS; i++)
+            values[i] = i / row / 16 % 3 == 1 || fk_random_int(c->random, 0, 2) ? 0 : values[i];
         for (size_t i = 0; i < count && c->dims[VALUES] == ROUNDED; i++)
             values[i] = (float)fk_random_real(c->random, -1, 1);
     }

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum values { WHOLE, FRACTIONS, FROM_FLOATS };
+enum values { WHOLE, FAR_APART, FRACTIONS, FROM_FLOATS };
 enum {
     THIN_ROW_EVERY = 5,
     THIN_ROW_WEIGHTS = 6,
@@ -24,6 +24,9 @@ static const fk_domain domain = {
     .most_flops = 4e7,
     .values = {
         [WHOLE] = {"small whole numbers", NULL},
+        [FAR_APART] = {"real numbers of very different sizes",
+                       "Only the weights are narrow. x and every sum have to stay floats, and a "
+                       "bf16 has all of a float's range."},
         [FRACTIONS] = {"real numbers",
                        "Only the weights are narrow. x and every sum have to stay floats."}}};
 
@@ -48,10 +51,10 @@ static bool small_case(fk_case *c)
     static const struct {
         int rows, columns;
         enum values values;
-    } cases[] = {{5, 70, WHOLE},        {48, 192, WHOLE},        {37, 135, FRACTIONS},
-                 {192, 192, FRACTIONS}, {1, 1, WHOLE},           {1, 1000, FRACTIONS},
-                 {1003, 1, FRACTIONS},  {3, 15, WHOLE},          {67, 63, WHOLE},
-                 {11, 4099, WHOLE},     {256, 1024, FROM_FLOATS}};
+    } cases[] = {{5, 70, WHOLE},        {48, 192, WHOLE},     {37, 135, FRACTIONS},
+                 {192, 192, FRACTIONS}, {1, 1, WHOLE},        {1, 1000, FRACTIONS},
+                 {1003, 1, FRACTIONS},  {3, 15, WHOLE},       {67, 63, WHOLE},
+                 {11, 4099, WHOLE},     {41, 200, FAR_APART}, {256, 1024, FROM_FLOATS}};
     const size_t count = c->kind == FK_TINY ? 1 : c->for_races ? 4 : sizeof cases / sizeof *cases;
     if ((size_t)c->index < count)
         set_size(c, cases[c->index].rows, cases[c->index].columns, 1, IN_BOTH,
@@ -163,9 +166,10 @@ static void fill(fk_case *c)
     const bool whole = c->dims[VALUES] == WHOLE;
     const size_t columns = (size_t)c->dims[COLUMNS];
     uint16_t *bf16 = c->input[BF16_WEIGHTS];
-    /* Of either sign, and from 1/8 to 2 in size. */
-    fill_bits(bf16, c->input_bytes[BF16_WEIGHTS], 0x81ff81ff81ff81ff, 0x3e003e003e003e00,
-              c->random);
+    /* Of either sign, and up to 2 in size. The least is 1/8, or 2^-31 where they are far apart. */
+    const bool apart = c->dims[VALUES] == FAR_APART;
+    fill_bits(bf16, c->input_bytes[BF16_WEIGHTS], apart ? 0x8fff8fff8fff8fff : 0x81ff81ff81ff81ff,
+              apart ? 0x3000300030003000 : 0x3e003e003e003e00, c->random);
     fill_bits(c->input[INT8_WEIGHTS], c->input_bytes[INT8_WEIGHTS], ~0ull, 0, c->random);
     for (size_t i = 0; whole && i < c->input_bytes[BF16_WEIGHTS] / sizeof *bf16; i++)
         bf16[i] = to_bf16((float)((int)(bf16[i] & 0x7f) - 64));
@@ -173,14 +177,17 @@ static void fill(fk_case *c)
     for (size_t j = 0; j < c->input_bytes[VECTORS] / sizeof *x; j++)
         x[j] = (float)((fk_random_int(c->random, 0, 1) ? 1 : -1) *
                        (whole ? fk_random_int(c->random, 1, 2)
-                              : exp2(fk_random_real(c->random, -3, 1))));
+                              : exp2(fk_random_real(c->random, apart ? -30 : -3, apart ? 30 : 1))));
     for (size_t i = 0; i < (size_t)c->dims[ROWS]; i++) {
         scales[i] = (float)(whole ? 1 << fk_random_int(c->random, 1, 3)
                                   : fk_random_real(c->random, 0.004, 0.02));
+        if (apart) /* a scale may be negative, or 0 */
+            scales[i] *= (float)fk_random_int(c->random, -3, 3);
         if (c->dims[VALUES] == FROM_FLOATS)
             round_from_floats(c, i);
         for (int input = BF16_WEIGHTS;
-             input <= INT8_WEIGHTS && c->dims[VALUES] == FRACTIONS && i % THIN_ROW_EVERY == 0;
+             input <= INT8_WEIGHTS && (apart || c->dims[VALUES] == FRACTIONS) &&
+             i % THIN_ROW_EVERY == 0;
              input++) {
             const size_t each = input == BF16_WEIGHTS ? sizeof *bf16 : 1;
             if (c->input_bytes[input])
@@ -216,7 +223,7 @@ static struct sum sum_row(const fk_case *c, int format, int call, int row, int c
     }
     const double scale =
         format == IN_INT8 && reading != UNSCALED ? ((const float *)c->input[SCALES])[row] : 1;
-    return (struct sum){scale * sum.value, scale * sum.size, terms};
+    return (struct sum){scale * sum.value, fabs(scale) * sum.size, terms};
 }
 
 /* Small whole numbers add up exactly. */

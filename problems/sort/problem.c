@@ -20,7 +20,8 @@ enum {
     NEARLY_IN_ORDER,
     EXTREMES,
     EITHER_SIGN,
-    ALL_EQUAL
+    ALL_EQUAL,
+    TWO_RUNS
 };
 
 static const fk_domain domain = {
@@ -46,7 +47,8 @@ static void sized_case(fk_case *c)
                                         " nearly in order",
                                         " with extremes",
                                         "",
-                                        " that are all equal"};
+                                        " that are all equal",
+                                        " whose halves are each in order"};
     const int count = c->dims[0];
     c->input_bytes[0] = (size_t)count * sizeof(float);
     c->output_bytes = count ? c->input_bytes[0] : sizeof(float);
@@ -61,14 +63,15 @@ static bool small_case(fk_case *c)
 {
     static const struct {
         int count, values;
-    } cases[] = {{4096, POSITIVE},    {1001, POSITIVE},          {1, POSITIVE},
-                 {0, POSITIVE},       {2, DESCENDING},           {17, EITHER_SIGN},
-                 {3, EITHER_SIGN},    {33, EQUAL_KEYS},          {63, EXTREMES},
-                 {65, ASCENDING},     {257, DESCENDING},         {1000, EXTREMES},
-                 {999, ALL_EQUAL},    {40001, EITHER_SIGN},      {LONG_ENOUGH, ALL_EQUAL},
-                 {70001, EQUAL_KEYS}, {LONG_ENOUGH, ASCENDING},  {131073, DESCENDING},
-                 {100003, EXTREMES},  {150001, NEARLY_IN_ORDER}, {1100003, EQUAL_KEYS}};
-    enum { LARGE_ONES = 7 };
+    } cases[] = {{4096, POSITIVE},     {1001, POSITIVE},          {1, POSITIVE},
+                 {0, POSITIVE},        {2, DESCENDING},           {17, EITHER_SIGN},
+                 {3, EITHER_SIGN},     {33, EQUAL_KEYS},          {63, EXTREMES},
+                 {65, ASCENDING},      {257, DESCENDING},         {1000, EXTREMES},
+                 {999, ALL_EQUAL},     {40001, EITHER_SIGN},      {LONG_ENOUGH, ALL_EQUAL},
+                 {70001, EQUAL_KEYS},  {LONG_ENOUGH, ASCENDING},  {131073, DESCENDING},
+                 {100003, EXTREMES},   {150001, NEARLY_IN_ORDER}, {131072, TWO_RUNS},
+                 {1100003, EQUAL_KEYS}};
+    enum { LARGE_ONES = 8 };
     const int total = (int)(sizeof cases / sizeof *cases);
     if (c->index == total - (c->kind == FK_TINY ? LARGE_ONES + 1 : c->for_races ? LARGE_ONES : 0))
         return false;
@@ -114,6 +117,8 @@ static float next_value(const fk_case *c, int i, float offset)
     case EXTREMES:
         return sign * (bits & 1 ? extremes[(bits >> 8) % (sizeof extremes / sizeof *extremes)]
                                 : ldexpf(fraction, (int)(bits >> 8 & 255) - 128));
+    case TWO_RUNS:
+        return (float)(i % (c->dims[0] / 2)) + offset;
     case ALL_EQUAL:
         return offset;
     default:

@@ -73,10 +73,11 @@ static bool small_case(fk_case *c)
                  {90001, 200003, SCRAMBLED, 1},
                  {70001, 300007, SHUFFLED_AND_LONG, 2},
                  {140000, 100000, GAPS, 2},
+                 {1000000, 50000, BANDED, 1},
                  {200, 500000, ROUND_LENGTHS, 1},
                  {120, 3000000, BANDED, 1},
                  {1300, MOST_ENTRIES, BANDED, 1}};
-    enum { LARGE_ONES = 6 };
+    enum { LARGE_ONES = 7 };
     const int total = (int)COUNT_OF(cases);
     if (c->index == (c->kind == FK_TINY || c->for_races ? total - LARGE_ONES : total))
         return false;

@@ -126,11 +126,11 @@ static void scramble(const fk_case *c, const int *starts, int *columns)
     }
 }
 
-/* Whole numbers from 1 to `largest`, or, if that is 0, fractions of either sign. */
+/* Whole numbers from 1 to `largest`, or, if that is 0, fractions of either sign and some zeros. */
 static void fill_floats(float *values, size_t count, int largest, fk_random *random)
 {
     for (size_t i = 0; i < count && largest == 0; i++)
-        values[i] = (float)fk_random_real(random, -1, 1);
+        values[i] = fk_random_int(random, 0, 7) ? (float)fk_random_real(random, -1, 1) : 0;
     uint64_t bits = 0;
     for (size_t i = 0; i < count && largest > 0; i++, bits >>= 16) {
         bits = i % 4 == 0 ? fk_random_bits(random) : bits;

@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum { M, N, K, CALLS, VALUES }; /* a case's dims */
-enum values { WHOLE, FRACTIONS, FINE_B, FINE_A };
+enum values { WHOLE, MANY_ZEROS, FRACTIONS, FINE_B, FINE_A };
 enum { LONGEST = 4096, REALS_CHECKED = 400 };
 
 #define NARROW_HINT                                                                                \
@@ -21,10 +21,16 @@ static const fk_domain domain = {
     {{"m", 1, LONGEST}, {"n", 1, LONGEST}, {"k", 1, LONGEST}},
     .most_bytes = 8.4e6,
     .most_flops = 3.6e8, /* enough for any two sizes to fill an array; the model is slow */
-    .values = {[WHOLE] = {"small whole numbers", NULL},
-               [FRACTIONS] = {"real numbers", NARROW_HINT},
-               [FINE_B] = {"very large values with many digits in b", NARROW_HINT},
-               [FINE_A] = {"very large values with many digits in a", NARROW_HINT}}};
+    .value_bytes = sizeof(uint16_t),
+    .values = {
+        [WHOLE] = {"small whole numbers", NULL},
+        [MANY_ZEROS] =
+            {"values that are mostly 0",
+             "A term that is 0 may be skipped, but its sum still has to be started and stored.",
+             true},
+        [FRACTIONS] = {"real numbers", NARROW_HINT},
+        [FINE_B] = {"very large values with many digits in b", NARROW_HINT},
+        [FINE_A] = {"very large values with many digits in a", NARROW_HINT}}};
 
 static const fk_setting settings[] = {{"side", 1024, 32, 2048, NULL}, {0}};
 
@@ -42,9 +48,11 @@ static void set_size(fk_case *c, int m, int n, int k, int calls, enum values val
 static bool small_case(fk_case *c)
 {
     static const int cases[][4] = {
-        {5, 7, 9, WHOLE},       {96, 96, 96, WHOLE}, {32, 64, 128, FINE_A}, {67, 45, 33, WHOLE},
-        {1, 1, 1, WHOLE},       {1, 70, 3, FINE_B},  {70, 1, 2, WHOLE},     {17, 33, 63, FRACTIONS},
-        {13, 37, 1101, FINE_A}, {7, 1100, 9, WHOLE}, {600, 5, 7, FINE_B},   {33, 530, 531, WHOLE}};
+        {5, 7, 9, WHOLE},          {96, 96, 96, WHOLE},     {32, 64, 128, FINE_A},
+        {67, 45, 33, WHOLE},       {1, 1, 1, WHOLE},        {1, 70, 3, FINE_B},
+        {70, 1, 2, WHOLE},         {17, 33, 63, FRACTIONS}, {13, 37, 1101, FINE_A},
+        {7, 1100, 9, WHOLE},       {600, 5, 7, FINE_B},     {33, 530, 531, WHOLE},
+        {100, 70, 100, MANY_ZEROS}};
     if ((size_t)c->index >= (c->kind == FK_TINY ? 1 : COUNT_OF(cases)))
         return false;
     const int *each = cases[c->index];
@@ -94,7 +102,7 @@ static float unit_of(const fk_case *c, int input)
                                                           : 0x1p-33f;
 }
 
-/* No value is 0. A fine one has up to 255 units and its partner 16, so 4096 terms stay below 2^24.
+/* A fine value has up to 255 units and its partner 16, so 4096 terms stay below 2^24.
  */
 static void fill(fk_case *c)
 {
@@ -111,6 +119,9 @@ static void fill(fk_case *c)
             values[i] =
                 (uint16_t)((drawn & 0x8000) |
                            (c->dims[VALUES] == FRACTIONS ? 0x3c00 | (drawn & 0x3ff) : bits >> 16));
+            if (c->dims[VALUES] == MANY_ZEROS &&
+                (i / (size_t)c->dims[input ? N : K] / 32 % 3 == 1 || drawn % 3))
+                values[i] = 0;
         }
     }
 }
@@ -150,7 +161,7 @@ static bool verify_value(fk_case *c, size_t row, size_t column)
     const size_t at = row * (size_t)c->dims[N] + column;
     const float got = ((const float *)c->output)[at];
     const struct sum sum = sum_terms(c, row, column, 0, (size_t)c->dims[K]);
-    if (fk_note_error(c, 1e6 * fabs(got - sum.value) / sum.size,
+    if (fk_note_error(c, got == sum.value ? 0 : 1e6 * fabs(got - sum.value) / sum.size,
                       c->dims[VALUES] == FRACTIONS ? 1e6 * 0x1p-24 * c->dims[K] : 0))
         return true;
     c->wrong_end = (at + 1) * sizeof got;

@@ -173,6 +173,7 @@ struct dependence find_dependence(struct trial *trial, const fk_case *c)
             return (struct dependence){
                 format("At the same size it is right on %s, and wrong on %s.",
                        domain->values[0].name, domain->values[lab.values].name),
-                .hint = domain->values[lab.values].hint};
+                .hint = domain->values[lab.values].hint,
+                .may_be_precision = !domain->values[lab.values].needs_no_more_bits};
     return (struct dependence){0};
 }

@@ -10,6 +10,7 @@ struct dependence {
     const char *hint;      /* the domain's, for that kind of value */
     const char *on_growth; /* "It is right when width is 65,440, and wrong when ..." */
     const char *on_sizes;  /* "It is right when ...", with what to look at */
+    bool may_be_precision; /* those values need more bits than the simplest */
 };
 
 struct dependence find_dependence(struct trial *trial, const fk_case *c);
