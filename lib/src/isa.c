@@ -6,8 +6,9 @@ static const fk_isa_info sets[FK_ISA_COUNT] = {
     [FK_ISA_SCALAR] = {"scalar", 1, false, ""},
     [FK_ISA_SSE2] = {"sse2", 4, false, ""},
     [FK_ISA_AVX] = {"avx", 8, false, "-mavx"},
-    [FK_ISA_AVX2] = {"avx2", 8, true, "-mavx2 -mfma"},
-    [FK_ISA_AVX512] = {"avx512", 16, true, "-mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma"},
+    [FK_ISA_AVX2] = {"avx2", 8, true, "-mavx2 -mfma -mf16c"},
+    [FK_ISA_AVX512] = {"avx512", 16, true,
+                       "-mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma -mf16c"},
     [FK_ISA_NEON] = {"neon", 4, true, ""},
 };
 

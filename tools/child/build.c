@@ -40,6 +40,9 @@ static struct launch compiler_launch(const struct workspace *space, const struct
     for (size_t i = 0; i < command.count; i++)
         words_add(&launch.command, command.items[i]);
     words_add_all(&launch.command, watcher_flags(job->program->watcher, job->program->variant));
+    for (size_t i = 0; i < command.count; i++) /* these work only after the watcher's flags */
+        if (starts_with(command.items[i], "-fno-sanitize="))
+            words_add(&launch.command, command.items[i]);
     words_add(&launch.command,
               format("-fdebug-prefix-map=%s=%s", space->folder, full_path(space->sources.folder)));
     return launch;
