@@ -132,7 +132,7 @@ static struct arithmetic classify_x86(const char *mnemonic, const char *operands
     }
     const bool wide_integers = starts_with(mnemonic, "vp") && bits == 256 &&
                                !has_word("vptest vperm2f128 vpermilps vpermilpd", mnemonic);
-    kind.needs_avx2 = (kind.fma && kind.needs_avx) || wide_integers || bits == 512;
+    kind.needs_avx2 = wide_integers || bits == 512;
     return kind;
 }
 

@@ -20,7 +20,7 @@ struct arithmetic {
     bool fma;
     bool chooses_integers; /* a minimum or maximum of 32-bit integers, which can order floats too */
     bool needs_avx;        /* even for one value, if it is encoded that way */
-    bool needs_avx2;       /* or FMA, or AVX-512. This is set for all other instructions too */
+    bool needs_avx2;       /* or AVX-512. This is set for all other instructions too */
 };
 
 struct arithmetic classify(const char *instruction);

@@ -1,5 +1,7 @@
 /* Adds the peak formula to the picture driver, and lets the judge try a fallback. */
 #include "drivers/driver.h"
+#include <stdlib.h>
+#include <string.h>
 
 double peak_gflops(int cores, int lanes, int flops_per_cycle, double ghz);
 
@@ -20,10 +22,12 @@ extern struct {
  * compiler instead, which is as right an answer. */
 void fk_driver_open(const char *device, struct reply *reply)
 {
-    enum { FIRST_AVX_FEATURE = 9 };
+    enum { FIRST_AVX_FEATURE = 9, FMA_FEATURE = 14 };
     (void)device;
     (void)reply;
+    const char *defines = getenv("FLOPKIT_DEFINES");
+    const unsigned fma = defines && strstr(defines, "WITH_FMA") ? 1u << FMA_FEATURE : 0;
     if (!fk_cpu_has(FK_ISA_AVX2))
-        cpu_model.features &= (1u << (FIRST_AVX_FEATURE + fk_cpu_has(FK_ISA_AVX))) - 1;
+        cpu_model.features &= ((1u << (FIRST_AVX_FEATURE + fk_cpu_has(FK_ISA_AVX))) - 1) | fma;
 }
 #endif
