@@ -42,10 +42,12 @@ static double draw_durations(fk_random *random, int warmups, int runs, double *d
 {
     for (;;) {
         double timed[MOST_RUNS];
-        /* With many runs, they differ by less than a microsecond. With the most, by minutes. */
+        /* With many runs, they differ by less than a microsecond. With the most, by minutes. With
+         * five, they take nanoseconds. */
         for (int i = 0; i < warmups + runs; i++)
             durations[i] = i <= warmups        ? fk_random_int(random, 1000, 9000) * 0x1p-14
-                           : runs == MOST_RUNS ? fk_random_int(random, 1000, 9000) * 0x1p-3
+                           : runs == MOST_RUNS ? fk_random_int(random, 1000, 9000) * 0x3p-3
+                           : runs == 5         ? fk_random_int(random, 2, 40) * 0x1p-28
                            : runs > 10         ? 0x1p-10 + fk_random_int(random, 1, 100) * 0x1p-27
                                                : fk_random_int(random, 1000, 9000) * 0x1p-20;
         for (int i = 0; i < runs; i++)
@@ -73,13 +75,14 @@ static void expect_median(fk_random *random, int warmups, int runs)
 }
 
 /* Counts are up to `most`, but for the first and the last, which are `ends`. */
-static void expect_flops(fk_random *random, int pixels, int most, uint32_t ends, const char *advice)
+static void expect_flops(fk_random *random, int pixels, int most, uint32_t ends, double seconds,
+                         const char *advice)
 {
     uint32_t *counts = program_payload();
     for (int i = 0; i < pixels; i++)
         counts[i] = (uint32_t)fk_random_int(random, 1, most);
     counts[0] = counts[pixels - 1] = ends;
-    const double iterations = (double)fk_iterations(counts, (size_t)pixels), seconds = 0.375;
+    const double iterations = (double)fk_iterations(counts, (size_t)pixels);
     const double gflops = fk_gflops(iterations * FK_FLOPS_PER_ITERATION, seconds);
     const double got = program_call("useful_gflops", (double[]){pixels, seconds}, 2).values[0];
     expect(fabs(got - gflops) < 1e-6 * gflops, STATUS_WRONG,
@@ -89,30 +92,42 @@ static void expect_flops(fk_random *random, int pixels, int most, uint32_t ends,
 
 START_TEST(stopwatch)
 {
-    static const int plans[][2] = {{2, 7},         {3, 21},
-                                   {0, 1},         {1, 8},
-                                   {0, 2},         {2, 13},
-                                   {5, 1},         {7, 3},
-                                   {1, 4},         {0, MOST_RUNS - 1},
-                                   {0, MOST_RUNS}, {MOST_WARMUPS, MOST_RUNS}};
+    static const int plans[][2] = {{2, 7},
+                                   {3, 21},
+                                   {0, 1},
+                                   {1, 8},
+                                   {0, 2},
+                                   {2, 13},
+                                   {5, 1},
+                                   {7, 3},
+                                   {1, 4},
+                                   {2, 5},
+                                   {0, MOST_RUNS - 1},
+                                   {0, MOST_RUNS},
+                                   {MOST_WARMUPS, MOST_RUNS}};
     fk_random random = check_random("stopwatch");
     for (int turn = 0; turn < 2; turn++) {
         if (!program_start((struct program_choice){.sanitized = turn == 0}))
             continue;
         for (size_t i = 0; i < COUNT_OF(plans); i++)
             expect_median(&random, plans[i][0], plans[i][1]);
-        expect_flops(&random, PIXELS, 9, 1, "An iteration is 8 FLOPs, and giga is 1e9.");
+        expect_flops(&random, PIXELS, 9, 1, 0.375, "An iteration is 8 FLOPs, and giga is 1e9.");
         for (int pixels = 1; pixels < 70; pixels += 17)
-            expect_flops(&random, pixels, 9, 1,
+            expect_flops(&random, pixels, 9, 1, 0.375,
                          format("That was for %d pixel%s, and it was right for %d: look at what is "
                                 "left over after your loop's last whole step.",
                                 pixels, pixels == 1 ? "" : "s", PIXELS));
-        expect_flops(&random, PIXELS, 30, FK_MAX_ITER,
+        for (int hour = 0; hour < 2; hour++)
+            expect_flops(
+                &random, 1, 9, 3, hour ? 3600 : 1.5e-9,
+                "It was right for 0.375 s, and a run may take from nanoseconds to an hour.");
+        expect_flops(&random, PIXELS, 30, FK_MAX_ITER, 0.375,
                      "Two of the counts were a billion. A float holds 24 bits, so it would drop "
                      "the small ones, "
                      "and 8 times a billion overflows 32 bits: do all of it in a uint64_t.");
         /* This comes last, since a float's rounding can fail it too. */
-        expect_flops(&random, PIXELS, 100000000, 1, "The sum of counts needs more than 32 bits.");
+        expect_flops(&random, PIXELS, 100000000, 1, 0.375,
+                     "The sum of counts needs more than 32 bits.");
         program_close();
     }
     check_passes("The median and the FLOP count are right under a scripted clock.");

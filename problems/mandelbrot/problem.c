@@ -79,10 +79,11 @@ static bool small_case(fk_case *c)
     make_scene_case(c, scenes, frames, small->bits);
     if (small->scene.max_iter < LARGE_BLOCK)
         c->timeout_advice = fk_text(
-            "%s max_iter is unsigned and may be smaller than your block of steps, so a bound like "
-            "max_iter - BLOCK wraps round to billions: test i + BLOCK <= max_iter.",
-            c->index > 0 ? "Earlier scenes finished, so look at what this one's low max_iter does."
-                         : "It has to stop at max_iter, since points inside the set never escape.");
+            "%sIf you take steps in blocks, max_iter may be smaller than one. It is unsigned, so a "
+            "bound like max_iter - BLOCK then wraps round to billions: test i + BLOCK <= max_iter.",
+            c->index > 0
+                ? ""
+                : "It has to stop at max_iter, since points inside the set never escape. ");
     return true;
 }
 

@@ -138,6 +138,13 @@ int small_scenes(fk_random *random, int bits, bool tiny, struct small_scene *sce
         const double step = ldexp(1, 7 - bits);
         scenes[list.count++] =
             (struct small_scene){{31, 5, (uint32_t)(bits + 90), -1.875, step, step}, bits, NULL};
+        /* This one escapes at once, but not if the test is made in a narrower type. */
+        if (bits >= DBL_MANT_DIG)
+            scenes[list.count++] =
+                (struct small_scene){{1, 1, 3, -2 - 0x1p-44, 0, 1},
+                                     bits,
+                                     "This point is only just outside the circle. Is |z|^2 rounded "
+                                     "to a narrower type before it is tested?"};
         /* With a step that is rounded to a float, the last pixel of these lies outside the circle.
          */
         const double fine = 1 + 0x1p-30, start = -3 - 0x1p-31;

@@ -93,9 +93,8 @@ static bool make_case(struct series *series, fk_case *c)
     case FK_NAMED:
         return problem->named_case && HOOK_SAYS(problem, named_case, c, series->name);
     case FK_LIMIT:
-        return series->listed_sizes
-                   ? domain_listed_case(problem, c, series->listed_sizes, &series->listed_tried)
-                   : domain_limit_case(problem, c, c->index);
+        return series->listed.sizes ? domain_listed_case(problem, c, &series->listed)
+                                    : domain_limit_case(problem, c, c->index);
     default:
         return make_small_case(series, c);
     }
@@ -212,6 +211,13 @@ fk_case *series_next_sized(struct series *series, const int *sizes, int values)
     fk_case *c = start_case(series);
     domain_sized_case(problem, c, sizes, values);
     return domain_breach(problem->domain, c) ? NULL : finish_case(series, c);
+}
+
+fk_case *series_next_lopsided(struct series *series, int large)
+{
+    fk_case *c = start_case(series);
+    domain_lopsided_case(series->trial->lesson->problem, c, large);
+    return finish_case(series, c);
 }
 
 bool case_verify(const struct trial *trial, fk_case *c, void *output)

@@ -2,6 +2,7 @@
 #ifndef JUDGE_CASES_H
 #define JUDGE_CASES_H
 
+#include "judge/domain.h"
 #include "judge/trial.h"
 
 /* The most that the buffers of a small case or a sweep's case may take together. */
@@ -16,9 +17,8 @@ struct series {
     int scale;        /* see fk_case */
     int part;
     bool for_races;
-    bool spares_nothing;     /* see sparing.h */
-    const int *listed_sizes; /* that FK_LIMIT cases have in place of the limits; ends in 0 */
-    int listed_tried;
+    bool spares_nothing;        /* see sparing.h */
+    struct listed_sizes listed; /* that FK_LIMIT cases have in place of the limits, if any */
     int lanes;
     int units; /* that its cases are sized for */
     fk_random random;
@@ -41,6 +41,9 @@ fk_case *series_next(struct series *series);
 /* The same for a case of the problem's domain, with those sizes and that kind of value. NULL if
  * it lies outside the domain. */
 fk_case *series_next_sized(struct series *series, const int *sizes, int values);
+
+/* The same for the case with size number `large` at its limit, and the others some hundreds. */
+fk_case *series_next_lopsided(struct series *series, int large);
 
 /* Whether `output` is right for the case. It becomes the case's output. */
 bool case_verify(const struct trial *trial, fk_case *c, void *output);

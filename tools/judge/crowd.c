@@ -81,7 +81,7 @@ struct fault solve_in_a_crowd(struct trial *trial, const struct entry *entry, in
         const bool uneven = teams[i] == MOST_PROMISED_THREADS && trial->lesson->problem->domain;
         struct series *series =
             series_new(trial, entry->variant, uneven ? FK_LIMIT : FK_SMALL, "crowd");
-        series->listed_sizes = uneven_sizes;
+        series->listed.sizes = uneven_sizes;
         series->for_races = !uneven;
         TRY(solve_with_threads(trial, entry, teams[i], series, count));
     }

@@ -4,6 +4,8 @@
 #include "child/toolchain.h"
 #include "drivers/thread_order.h"
 #include "judge/control.h"
+#include "judge/crowd.h"
+#include "judge/sizes.h"
 #include "judge/solving.h"
 #include "judge/tasks.h"
 #include "verdict/margins.h"
@@ -20,15 +22,6 @@ static const struct program *built_for(const struct trial *trial, enum watcher w
         (struct program){.runner = "", .watcher = watcher, .variant = trial->threaded.variant};
     build_programs(&trial->space, &program, 1);
     return program;
-}
-
-static struct fault glance_at_timed_case(struct trial *trial, struct session_plan plan)
-{
-    const fk_case *c = series_next(series_new(trial, plan.program->variant, FK_TIMED, "threads"));
-    const struct task task = task_of(c);
-    plan.payload_bytes = task_bytes(&task);
-    TRY(student_start(trial, plan));
-    return student_run(trial, c);
 }
 
 static struct series *cases_for_races(struct trial *trial, const struct program *program)
@@ -88,6 +81,43 @@ static struct fault look_between_steps(struct trial *trial, const struct program
     return fault;
 }
 
+/* A report with lines takes longer than a glance, so it is asked for only once a race has shown. */
+static struct fault with_lines(struct trial *trial, const fk_case *c, struct fault glanced)
+{
+    struct session_plan plan = trial->session->plan;
+    plan.glance_seconds = CPU_PATIENCE;
+    plan.most_cpu_seconds = 0;
+    const struct fault reported =
+        is_fault(student_start(trial, plan)) ? glanced : student_run(trial, c);
+    return reported.witness < SEEN_DATA_RACE ? glanced : reported;
+}
+
+/* Where there are fewer rows than threads, shares are empty, or code takes another path. Returns
+ * only a data race. */
+static struct fault watch_more_threads_than_work(struct trial *trial, const struct program *program)
+{
+    enum { THREADS = 7, ROWS = 3 };
+    static const double MOST_CPU_SECONDS = 0.15, UNDER_A_SECOND = 0.9;
+    if (!crowd_size(trial, trial->entries) || !trial->lesson->problem->domain ||
+        is_fault(student_start_small(trial,
+                                     (struct session_plan){program, .threads = THREADS,
+                                                           .glance_seconds = UNDER_A_SECOND,
+                                                           .most_cpu_seconds = MOST_CPU_SECONDS})))
+        return NO_FAULT;
+    struct series *series = series_new(trial, program->variant, FK_LIMIT, "few rows");
+    series->listed = (struct listed_sizes){sizes_past_constants(trial), .beside = ROWS};
+    double seconds = 0;
+    for (const fk_case *c; seconds < MOST_CPU_SECONDS && (c = series_next(series));) {
+        const struct fault fault = student_run(trial, c);
+        if (is_fault(fault))
+            return fault.witness < SEEN_DATA_RACE
+                       ? NO_FAULT
+                       : crowd_mention(THREADS, with_lines(trial, c, fault));
+        seconds += trial->session->cpu_seconds;
+    }
+    return NO_FAULT;
+}
+
 /* The other programs' results are verified, so here only the sanitizer is listened to. */
 static struct fault run_watched(struct trial *trial, const struct program *program)
 {
@@ -96,15 +126,15 @@ static struct fault run_watched(struct trial *trial, const struct program *progr
     for (const fk_case *c; (c = series_next(series));)
         TRY(student_run(trial, c));
     TRY(student_close(trial));
-    /* Code may start its threads only on large cases. A report with lines takes longer than a
-     * glance, so that is asked for only once a race has shown. */
-    const struct session_plan brief = {program, .glance_seconds = GLANCE_SECONDS};
-    const struct fault glanced = glance_at_timed_case(trial, brief);
-    if (glanced.witness < SEEN_DATA_RACE)
+    TRY(watch_more_threads_than_work(trial, program));
+    /* Code may start its threads only on large cases. */
+    const fk_case *c = series_next(series_new(trial, program->variant, FK_TIMED, "threads"));
+    const struct task task = task_of(c);
+    if (is_fault(student_start(trial, (struct session_plan){program, task_bytes(&task),
+                                                            .glance_seconds = GLANCE_SECONDS})))
         return NO_FAULT;
-    const struct fault reported =
-        glance_at_timed_case(trial, (struct session_plan){program, .glance_seconds = CPU_PATIENCE});
-    return reported.witness < SEEN_DATA_RACE ? glanced : reported;
+    const struct fault glanced = student_run(trial, c);
+    return glanced.witness < SEEN_DATA_RACE ? NO_FAULT : with_lines(trial, c, glanced);
 }
 
 /* Without the sanitizer a data race shows only if it strikes, as a result that differs between

@@ -245,7 +245,7 @@ static const char *steady_cause(const struct incident *incident, const fk_case *
         error < MOST_ROUNDING && error > FLT_EPSILON
             ? format("no value is off by more than 1 part in %.0f of the largest", floor(1 / error))
             : NULL;
-    if (found.on_values && closeness)
+    if (found.on_values && found.may_be_precision && closeness)
         return sentences(
             format("%s That fits too little precision: %s.", found.on_values, closeness),
             found.hint);
@@ -264,20 +264,21 @@ static const char *steady_cause(const struct incident *incident, const fk_case *
                : NULL;
 }
 
-/* For a steady fault with an unusual number of threads. The problem's own hints are for other
+/* For a steady fault that another number of threads cures. The problem's own hints are for other
  * faults. */
 static const char *dependence_on_threads(const struct incident *incident, const fk_case *c)
 {
-    struct session_plan usual = incident->plan;
-    usual.threads = 0;
-    if (!incident->plan.threads || !is_right_when_fresh(incident, usual))
+    struct session_plan other = incident->plan;
+    other.threads = other.threads ? 0 : 1;
+    if (other.program->threading != OPENMP_THREADS || incident->trial->on_device ||
+        !is_right_when_fresh(incident, other))
         return NULL;
     const struct trial *trial = incident->trial;
     return sentences(
-        "The same case is right with the usual number of threads, so look at how the work is "
-        "shared out: at the "
-        "remainder, at a thread whose share is empty, and at anything that has room for a fixed "
-        "number of threads.",
+        format("The same case is right with %s, so look at how the work is shared out: at the "
+               "remainder, at where one share ends and the next begins, at a thread whose share is "
+               "empty, and at anything that has room for a fixed number of threads.",
+               other.threads ? "one thread" : "the usual number of threads"),
         trial->lesson->problem->explain ? unwritten_text(trial, c) : c->cause);
 }
 

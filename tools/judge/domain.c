@@ -220,26 +220,38 @@ static bool make_one_past_a_power(const fk_problem *problem, fk_case *c, int lar
     return true;
 }
 
-bool domain_listed_case(const fk_problem *problem, fk_case *c, const int *sizes, int *tried)
+bool domain_listed_case(const fk_problem *problem, fk_case *c, struct listed_sizes *listed)
 {
     const fk_domain *domain = problem->domain;
     const int count = domain_size_count(domain);
     const fk_case blank = *c;
-    while (sizes[*tried / count]) {
-        const int which = *tried % count, size = sizes[*tried / count];
-        ++*tried;
+    while (listed->sizes[listed->tried / count]) {
+        const int which = listed->tried % count, size = listed->sizes[listed->tried / count];
+        listed->tried++;
         if (size < domain->sizes[which].least || size >= domain->sizes[which].most)
             continue;
         struct fitting fitting = {.shrinking = ~(1u << which),
                                   .budget = {fmax(LISTED.bytes, 8.0 * size),
                                              fmin(LISTED.flops, whole_budget(domain).flops / 300)}};
         for (int i = 0; i < count; i++)
-            fitting.wanted[i] = i == which ? size : LEAST_BESIDE;
+            fitting.wanted[i] = i == which ? size : listed->beside ? listed->beside : LEAST_BESIDE;
         *c = blank;
         if (make_fitting(problem, c, &fitting))
             return true;
     }
     return false;
+}
+
+void domain_lopsided_case(const fk_problem *problem, fk_case *c, int large)
+{
+    enum { LARGE_BLOCK = 521 };
+    const fk_domain *domain = problem->domain;
+    struct fitting fitting = {.shrinking = ~(1u << large),
+                              .values = domain_value_kinds(domain) - 1,
+                              .budget = whole_budget(domain)};
+    for (int i = 0; i < domain_size_count(domain); i++)
+        fitting.wanted[i] = i == large ? domain->sizes[i].most : LARGE_BLOCK;
+    make_fitting(problem, c, &fitting);
 }
 
 bool domain_limit_case(const fk_problem *problem, fk_case *c, int index)

@@ -17,6 +17,12 @@ const char *with_commas(long long number);
 /* What about the case lies outside the domain, or NULL. */
 const char *domain_breach(const fk_domain *domain, const fk_case *c);
 
+struct listed_sizes {
+    const int *sizes; /* it ends in 0 */
+    int beside; /* what the other sizes are; with 0, enough for a vector's loop and its tail */
+    int tried;  /* starts at 0, and keeps the place */
+};
+
 /* Each of these completes `c`, which holds only what the kit sets. */
 
 /* The case with these sizes, and that kind of value. */
@@ -24,9 +30,11 @@ void domain_sized_case(const fk_problem *problem, fk_case *c, const int *sizes, 
 /* Case number `index` of those whose sizes are drawn from the seed: a small one and a larger one
  * for each kind of value. Returns false when there are no more. */
 bool domain_drawn_case(const fk_problem *problem, fk_case *c, int index);
-/* The next case in which one size is from the list, which ends in 0, and the others are small.
- * `*tried` starts at 0, and keeps the place. Returns false when there are no more. */
-bool domain_listed_case(const fk_problem *problem, fk_case *c, const int *sizes, int *tried);
+/* The next case in which one size is from the list, and the others are small. Returns false when
+ * there are no more. */
+bool domain_listed_case(const fk_problem *problem, fk_case *c, struct listed_sizes *listed);
+/* The case with size number `large` at its limit, and the others as large as a block may be. */
+void domain_lopsided_case(const fk_problem *problem, fk_case *c, int large);
 /* Case number `index` at the limits. There is one for each set of sizes, in which those are as
  * large as they can be together, and the others small. Then come each size at one more than a power
  * of two, and a few that are just larger than the timed case. Returns false when there are no more.

@@ -3,29 +3,28 @@
 #include "judge/crowd.h"
 #include "judge/diagnosis.h"
 #include "judge/domain.h"
+#include "judge/sizes.h"
 #include "judge/solving.h"
 #include "verdict/margins.h"
+
+#include <string.h>
 
 enum { CASES_ON_NANS = 8 }; /* the first few small cases have both whole tiles and edges */
 
 static const double MOST_EMULATED_BYTES = 4e6;
 
-struct fault solve_round_sizes(struct trial *trial, const struct entry *entry, int *count)
+static struct fault glance_at(struct trial *trial, struct session_plan plan, const fk_case *c)
 {
-    /* Code with an array of a fixed size, and another path for larger inputs, breaks just here. */
-    static const int round_sizes[] = {127,  128,  255,  256,  511,  512,  1000, 1023,
-                                      1024, 2000, 2047, 2048, 4095, 4096, 8192, 0};
-    /* A device may compile its kernel again for each new size, which would take seconds. */
-    if (!trial->lesson->problem->domain || trial->on_device || trial->emulated)
+    if (!trial->session && is_fault(student_start(trial, plan))) {
+        session_end(&trial->session);
         return NO_FAULT;
-    TRY(student_start_sanitized(trial, entry, 0));
-    if (!trial->session)
-        return NO_FAULT;
-    struct series *series = series_new(trial, entry->variant, FK_LIMIT, "round sizes");
-    series->listed_sizes = round_sizes;
-    for (fk_case *c; (c = series_next(series)); ++*count)
-        TRY(student_solve(trial, c));
-    return student_close(trial);
+    }
+    const struct fault fault = student_run(trial, c);
+    if (fault.witness == SEEN_BY_SANITIZER)
+        return crowd_mention(plan.threads, diagnose_run(trial, c, fault));
+    if (is_fault(fault))
+        session_end(&trial->session);
+    return NO_FAULT;
 }
 
 struct fault glance_at_limits(struct trial *trial, const struct entry *entry)
@@ -33,9 +32,9 @@ struct fault glance_at_limits(struct trial *trial, const struct entry *entry)
     const fk_domain *domain = trial->lesson->problem->domain;
     if (!domain || !entry->checked.path || is_simulated(&entry->checked) || trial->unchecked)
         return NO_FAULT;
-    const struct session_plan plan = {&entry->checked, MAX_CASE_BYTES, .small = true,
-                                      .glance_seconds = GLANCE_SECONDS,
-                                      .threads = crowd_size(trial, entry)};
+    struct session_plan plan = {&entry->checked, MAX_CASE_BYTES, .small = true,
+                                .glance_seconds = GLANCE_SECONDS,
+                                .threads = crowd_size(trial, entry)};
     struct series *series = series_new(trial, entry->variant, FK_LIMIT, "glances");
     series->spares_nothing = true;
     session_end(&trial->session);
@@ -45,15 +44,15 @@ struct fault glance_at_limits(struct trial *trial, const struct entry *entry)
         if (domain_large_sizes(index) > 1 && (domain_large_sizes(index) < sizes || sizes < 3))
             continue;
         series->count = index;
-        const fk_case *c = series_next(series);
-        if (!trial->session && is_fault(student_start(trial, plan)))
-            break;
-        const struct fault fault = student_run(trial, c);
-        if (fault.witness == SEEN_BY_SANITIZER)
-            return crowd_mention(plan.threads, diagnose_run(trial, c, fault));
-        if (is_fault(fault))
-            session_end(&trial->session);
+        TRY(glance_at(trial, plan, series_next(series)));
     }
+    session_end(&trial->session);
+    /* A thread's buffer for its share of one size, times a block of another, is largest where the
+     * first is at its limit and there is no other thread. With two sizes, the cases above have that
+     * shape. */
+    plan.threads = plan.threads ? 1 : 0;
+    for (int large = 0; large < sizes && sizes == 3 && !trial->on_device; large++)
+        TRY(glance_at(trial, plan, series_next_lopsided(series, large)));
     session_end(&trial->session);
     return NO_FAULT;
 }
@@ -74,6 +73,27 @@ static struct fault solve_on_nans(struct trial *trial, const struct entry *entry
             words[i] = words[i] == UINT32_MAX ? FK_POISON : words[i];
         if (!case_verify(trial, c, words))
             TRY(student_solve(trial, c));
+    }
+    return NO_FAULT;
+}
+
+/* Code that keeps a packed copy of an input, and tells by a checksum whether that has changed, is
+ * usually blind to the order of the values. So a case comes twice, with two of them swapped. */
+static struct fault solve_reordered(struct trial *trial, const struct entry *entry)
+{
+    const size_t each = trial->lesson->problem->domain->value_bytes;
+    struct series *series = series_new(trial, entry->variant, FK_LIMIT, "reordered");
+    series->listed.sizes = (const int[]){64, 0};
+    fk_case *c = each ? series_next(series) : NULL;
+    TRY(c ? student_solve(trial, c) : NO_FAULT);
+    for (int i = 0; c && i < FK_INPUTS && c->input_bytes[i] >= 2 * each; i++) {
+        char *first = c->input[i], *other = first + c->input_bytes[i] - each, kept[sizeof(double)];
+        while (other > first + each && memcmp(first, other, each) == 0)
+            other -= each;
+        memcpy(kept, first, each);
+        memcpy(first, other, each);
+        memcpy(other, kept, each);
+        TRY(student_solve(trial, c));
     }
     return NO_FAULT;
 }
@@ -121,6 +141,9 @@ struct fault solve_limit_cases(struct trial *trial, const struct entry *entry, i
         if (c->index == domain_all_large(trial->lesson->problem->domain) && shares_work)
             TRY(repeat_in_a_crowd(trial, entry, c));
     }
+    if (trial->on_device)
+        TRY(solve_listed_sizes(trial, entry, sizes_past_constants(trial), count));
+    TRY(solve_reordered(trial, entry));
     TRY(solve_on_nans(trial, entry));
     return student_close(trial);
 }

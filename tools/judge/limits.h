@@ -4,10 +4,6 @@
 
 #include "judge/trial.h"
 
-/* Runs small cases with round sizes, such as 1,024, under the sanitizers, and verifies them. Adds
- * how many there were to `*count`. */
-struct fault solve_round_sizes(struct trial *trial, const struct entry *entry, int *count);
-
 /* Has the sanitizers watch the start of the cases at the limits. Only what they report is a fault.
  */
 struct fault glance_at_limits(struct trial *trial, const struct entry *entry);

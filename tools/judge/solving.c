@@ -32,9 +32,37 @@ struct fault student_wrong_output(struct trial *trial, fk_case *c)
     return diagnose_wrong_output(trial, c, fault);
 }
 
+/* Once cases have finished, the problem's advice on a loop that never ends no longer fits. What
+ * helps then is to know which sizes of this case are smaller than any before. */
+static void advise_on_timeout(struct trial *trial, fk_case *c)
+{
+    const fk_domain *domain = trial->lesson->problem->domain;
+    const char *smaller = "";
+    for (int i = 0; domain && i < domain_size_count(domain); i++) {
+        if (trial->has_run_a_case && c->dims[i] >= trial->least_sizes[i])
+            continue;
+        trial->least_sizes[i] = c->dims[i];
+        smaller = format("%s%s%s", smaller, *smaller ? " or " : "", domain->sizes[i].name);
+    }
+    const char *advice = c->timeout_advice ? c->timeout_advice : "";
+    if (*smaller && (!*advice || strstr(smaller, " or ")))
+        advice =
+            format("A step or a share that is worked out from a small size can round down to 0. %s",
+                   advice);
+    if (trial->has_run_a_case && domain)
+        c->timeout_advice =
+            format("Earlier cases finished%s%s. %s",
+                   *smaller ? ", and none of them had so small a " : "", smaller, advice);
+    trial->has_run_a_case = true;
+}
+
 struct fault student_solve(struct trial *trial, fk_case *c)
 {
-    TRY(diagnose_run(trial, c, student_run(trial, c)));
+    const char *own_advice = c->timeout_advice;
+    advise_on_timeout(trial, c);
+    const struct fault fault = student_run(trial, c);
+    c->timeout_advice = own_advice;
+    TRY(diagnose_run(trial, c, fault));
     const bool right = case_verify(trial, c, trial->session->payload);
     if (c->keep_picture)
         student_keep_picture(trial, c);

@@ -110,7 +110,9 @@ struct trial {
     bool lacks_checker;               /* the driver's checker is not installed */
     bool slow_in_a_crowd; /* its threads spin, and take long if they outnumber the cores */
     bool emulated, has_portrait;
-    double chain_gflops; /* for time limits; 0 until measured */
+    bool has_run_a_case;
+    int least_sizes[FK_SIZES]; /* of all cases so far */
+    double chain_gflops;       /* for time limits; 0 until measured */
     struct verdict verdict;
 };
 

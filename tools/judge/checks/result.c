@@ -6,6 +6,7 @@
 #include "judge/limits.h"
 #include "judge/measure.h"
 #include "judge/probe_cases.h"
+#include "judge/sizes.h"
 #include "judge/solving.h"
 #include "judge/sparing.h"
 
@@ -45,7 +46,7 @@ static struct fault run_untimed_cases(struct trial *trial, int *count)
 static void expect_right_when_small(struct trial *trial, int *count)
 {
     must(look_for_data_race(trial, run_untimed_cases(trial, count)));
-    must(solve_round_sizes(trial, trial->entries, count));
+    must(solve_likely_sizes(trial, trial->entries, count));
     must(solve_in_a_crowd(trial, trial->entries, count));
 }
 
