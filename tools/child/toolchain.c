@@ -17,6 +17,11 @@ static const char BASE_FLAGS[] = "-ffp-contract=fast -fopenmp-simd";
  */
 static const char DEFAULT_LEVEL[] = "-O2 -fno-tree-vectorize -fno-tree-slp-vectorize";
 
+/* Two checks are off, so that GCC and Clang agree, and so that a bf16 may be shifted into an int's
+ * sign bit, which both compilers allow. */
+static const char SANITIZERS[] = "-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all "
+                                 "-fno-sanitize=shift-base,float-cast-overflow";
+
 /* The command may be a launcher or a script, so the compiler is asked what it is. */
 static bool is_clang(void)
 {
@@ -31,14 +36,12 @@ static bool is_clang(void)
 
 const char *watcher_flags(enum watcher watcher, const struct variant *variant)
 {
-    /* Two checks are off, so that GCC and Clang agree, and so that a bf16 may be shifted into an
-     * int's sign bit, which both compilers allow. The wrappers of thread_order.c refer only weakly
+    /* The wrappers of thread_order.c refer only weakly
      * to OpenMP's library, which must stay linked.
      */
     static const char *const flags[WATCHER_COUNT] = {
         [WATCH_NOTHING] = "",
-        [WATCH_MEMORY] = "-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all "
-                         "-fno-sanitize=shift-base,float-cast-overflow",
+        [WATCH_MEMORY] = SANITIZERS,
         [WATCH_THREADS] = "-O0 -g1 -w -fsanitize=thread -Wl,--no-as-needed",
         [WATCH_THREADS_OPTIMISED] = "-O1 -g1 -w -fsanitize=thread -Wl,--no-as-needed",
         [WATCH_UNOPTIMISED] = "-O0 -g1 -w",
