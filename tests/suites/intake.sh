@@ -32,7 +32,7 @@ test_folders() {
 
 test_canvas() {
     put ann.zip canvas/ann_11_900_work.zip
-    put "$wrong" canvas/bob_LATE_12_99_scalar.c
+    put "$wrong" canvas/bob_12_99_scalar.c
     put "$right" canvas/bob_LATE_12_901_scalar-1.c
     put "$wrong" canvas/cy_13_902_scalar.c
     echo '<html><body><p>Typed &amp; sent</p></body></html>' >canvas/cy_13_text.html

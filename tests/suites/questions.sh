@@ -104,7 +104,7 @@ test_a_file_that_canvas_dropped_is_no_zero() {
     sed -i 's/lessons = 4/lessons = 4,6/' course.ini
     upload dl 1 1 4 0 '' ilp-1.c=4
     g dl
-    note_on 'bergabalba,,10,.*replaces an earlier upload'
+    note_on 'bergabalba,,10,.*an upload that no download holds'
 }
 
 test_nobody_gets_zero_while_the_books_do_not_balance() {
@@ -114,7 +114,7 @@ test_nobody_gets_zero_while_the_books_do_not_balance() {
     file dl/late_sse.c 4
     gradebook 1 2 3 | sed '$ s/,A,/,B,/' >export.csv
     lab 1 dl
-    has_cells '100  '
+    has_cells '  '
     { echo student,username,group,assignment && asks '^    nobody' | sed 's/^ *//'; } >map.csv
     lab 1 --rescore
     has_cells '100 0 '
@@ -229,8 +229,10 @@ test_a_folders_name_counts_only_after_what_all_share() {
     printf 'student,username\nu1,lee\n' >map.csv
     gradebook 1 2 >export.csv
     lab 1 dl
-    has_cells '100 '
     asks "'lab1-tova-lee' has no row"
+    echo nobody,lab1-tova-lee >>map.csv
+    lab 1 dl
+    has_cells '100 '
 }
 
 test_each_file_comes_from_the_last_upload_that_has_it() {
@@ -326,10 +328,10 @@ test_a_moodle_worksheet_gives_each_upload_its_own_time() {
     worksheet 9
     lab 1 --rescore
     has_cells ''
-    asks 'may be newer than dl'
+    asks 'may be newer than the download'
     touch -d 2020-10-06 dl/*/* dl/* dl
     lab 1 dl --out first
-    grep 'may be newer than dl' first/questions.txt
+    grep 'may be newer than the download' first/questions.txt
     touch dl
     g dl --out second
     lab 1 --rescore --out second
@@ -574,17 +576,18 @@ test_a_file_under_another_name_may_be_the_answer() {
 test_an_answer_among_the_kits_own_files_is_a_question() {
     fresh
     local who=0 folder
-    for folder in solutions/04-sse build tests solutions/04-sse; do
+    for folder in solutions/04-sse build lessons/04-sse/starter solutions/04-sse; do
         put "$root/lessons/04-sse/sse.c" "dl/u$((who += 1))/kit/lessons/04-sse/sse.c"
         file "dl/u$who/kit/$folder/sse.c" 4
     done
     file dl/u4/kit/lessons/04-sse/sse.c 4
+    put "$root/lessons/04-sse/sse.c" dl/u6/kit/lessons/04-sse/sse.c && file dl/u6/kit/tests/sse.c 4
     file dl/u5/kit/lessons/04-sse/sse.c 2
     file dl/u5/kit/tests/styles/sse.c 4
     file tests/styles/sse.c 4
-    gradebook {1..5} >export.csv
+    gradebook {1..6} >export.csv
     lab 1 dl
-    has_cells '   100 70'
+    has_cells '   100 70 '
     asks 'kit/build/sse.c in dl was not used'
 }
 
@@ -617,7 +620,12 @@ test_a_newer_download_of_an_old_upload_does_not_undo_a_folder() {
         gradebook 1 2 3 >export.csv
         dated 06 one && dated 07 mail && dated 10 two
         for download in one mail two; do lab 1 $download; done
-        if [ $lms = blackboard ]; then has_cells '100 60 90'; else has_cells '  90'; fi
+        if [ $lms = blackboard ]; then has_cells ' 60 90'; else has_cells '  90'; fi
+        answer 'Alba.*after' 1d
+        lab 1 --rescore
+        answer 'Alba.*DAYS' s/DAYS/1/
+        lab 1 --rescore
+        [[ $(cells g/gradebook.csv 6) == '90 '* ]]
     done
 }
 
@@ -655,7 +663,7 @@ test_late_written_answers_count_in_any_form() {
     printf '%s\n' student,item,score u{1,2,3,4}',Lab 1 written,20' >overrides.csv
     gradebook 1 2 3 4 >export.csv
     lab 1 dl
-    has_cells '96 96 96 100'
+    has_cells '96 96  '
     grep 'It is the latency' g/answers.html
 }
 
@@ -671,17 +679,17 @@ test_canvass_name_for_the_written_answers_shows_an_earlier_upload() {
     asks 'Lab 1 written,DAYS'
 }
 
-test_only_canvass_own_marks_show_an_earlier_file() {
+test_a_number_in_a_name_from_canvas_picks_no_file() {
     fresh
     sed -i 's/lessons = 4/lessons = 4,6/' course.ini
-    upload dl 1 1 2 0 '' ilp.c=4 sse.c=0 && file "dl/${path%_*_}_2000000_sse (1).c" 4
-    upload dl 1 2 2 0 '' ilp.c=4 sse.c=0 && file "dl/${path%_*_}_2000000_sse-1.c" 4
+    upload dl 1 1 2 0 '' ilp.c=4 sse.c=0 && file "dl/${path%_*_}_2000000_sse-1.c" 4
+    upload dl 1 2 2 0 '' ilp.c=4 sse-2.c=4 && file "dl/${path%_*_}_2000000_sse-1.c" 2
     file only/sse.c 4
     upload dl 1 3 2 0 '' && pack "dl/${path}lab-1.zip" only
     upload dl 1 4 2 0 '' && pack "dl/${path}lab.zip" only
     gradebook 1 2 3 4 >export.csv
     lab 1 dl
-    has_cells ' 100  50'
+    has_cells '   50'
 }
 
 test_an_empty_file_is_no_written_answer() {
@@ -1014,7 +1022,11 @@ test_work_that_only_the_gradebook_shows_is_no_zero() {
     lab 1 --rescore
     has_cells '100 Needs Grading In Progress 0'
     g --rescore
-    [ "$(asks '^    .*Lab 1,0' | wc -l)" = 2 ]
+    [ "$(asks '^    .*shown,EX' | wc -l)" = 2 ]
+    answer 'Ald.*,EX'
+    echo 'u2,Lab 1,0' >>overrides.csv
+    lab 1 --rescore
+    has_cells '100 Needs Grading 0 0'
 }
 
 test_a_grade_set_in_the_lms_counts_for_slip_days_and_the_total() {
@@ -1483,6 +1495,288 @@ test_a_column_with_the_total_is_kept_up_to_date() {
     has_cells 100,100,,100 6-9
     g one --withdraw --gradebook export.csv --column 'Lab 1'
     has_cells ,100,, 6-9
+}
+
+test_a_folder_that_is_saved_again_makes_nothing_in_it_newer() {
+    for lms in brightspace folders; do
+        fresh
+        file mail/u1/sse.c 2
+        if [ $lms = folders ]; then file dl/u1/sse.c 4; else upload dl 1 1 3 0 '' sse.c=4; fi
+        lms=brightspace gradebook 1 2 >export.csv
+        dated 01 mail && lab 1 mail
+        dated 04 dl && lab 1 dl
+        file mail/u2/sse.c 4
+        dated 04 mail && touch -d '2020-10-04 19:00' mail && lab 1 mail
+        if [ $lms = folders ]; then has_cells ' 100'; else has_cells '100 100'; fi
+    done
+}
+
+test_work_that_has_left_a_folder_is_a_question() {
+    two_lessons
+    file mail/u1/sse.c 4 && file mail/u3/sse.c 4 && file mail/u3/ilp.c 4
+    gradebook 1 2 3 >export.csv
+    dated 03 mail && lab 1 mail
+    mv mail/u1 mail/u2 && rm mail/u3/ilp.c
+    lab 1 mail/
+    has_cells ' 50 '
+    fresh
+    file mail/u1/sse.c 4
+    gradebook 1 2 >export.csv
+    dated 03 mail && lab 1 mail
+    mv mail/u1 mail/u2
+    lab 1 mail
+    has_cells ' 100'
+}
+
+test_a_folder_says_nothing_of_what_the_lms_holds() {
+    fresh
+    lms=brightspace
+    setting 'missing_is_zero = yes'
+    upload dl 1 1 2 0 '' sse.c=4
+    file mail/u2/sse.c 4
+    gradebook 1 2 3 >export.csv
+    dated 03 dl && lab 1 dl && lab 1 mail
+    has_cells '100  '
+    asks 'mail was saved after the deadline'
+}
+
+test_an_upload_between_two_downloads_may_have_had_a_newer_answer() {
+    two_lessons
+    setting 'timezone = UTC'
+    for who in 1 2; do submission one $who 2 $who && file one/submission_$who/ilp.c 2; done
+    submission two 4 4 1 && with_history two 1 3
+    submission two 5 4 2 && with_history two 2
+    gradebook 1 2 >export.csv
+    both
+    has_cells ' 85'
+    two_lessons
+    for who in 1 2; do upload one 1 $who 2 0 '' sse.c=2 ilp.c=2; done
+    upload two 1 1 4 0 '' sse-2.c=4
+    upload two 1 2 4 0 '' sse-1.c=4
+    gradebook 1 2 >export.csv
+    both
+    has_cells ' 85'
+}
+
+test_keep_best_asks_about_an_upload_that_no_download_holds() {
+    fresh
+    setting 'keep_best = yes'
+    submission dl 3 2 1 && with_history dl 2
+    submission dl 4 4 2 && with_history dl 2
+    gradebook 1 2 >export.csv
+    lab 1 dl
+    has_cells ' 100'
+}
+
+test_an_upload_that_only_an_export_showed_may_have_been_on_time() {
+    for lms in moodle blackboard; do
+        fresh
+        setting 'timezone = UTC'
+        for download in one two; do upload $download 1 2 2 0 '' sse.c=4; done
+        upload two 1 1 7 0 '' sse.c=4
+        if [ $lms = moodle ]; then worksheet 4 2; else gradebook 1 2 | sed 's/,41,/&Needs Grading/' >export.csv; fi
+        dated 03 one && dated 04 export.csv && lab 1 one
+        if [ $lms = moodle ]; then worksheet 7 2; else gradebook 1 2 >export.csv; fi
+        dated 08 two && lab 1 two
+        has_cells ' 100'
+    done
+}
+
+test_a_worksheet_from_minutes_before_its_download_gives_no_time() {
+    fresh
+    lms=moodle
+    upload dl 1 1 0 0 '' sse.c=4
+    worksheet 4
+    dated 06 dl && touch -d '2020-10-06 17:50' export.csv
+    lab 1 dl
+    has_cells ''
+    worksheet 6
+    lab 1 dl
+    has_cells 90
+}
+
+test_an_older_worksheet_undoes_nothing() {
+    fresh
+    lms=moodle
+    for who in 1 2; do upload dl 1 $who 0 0 '' sse.c=4; done
+    worksheet 4 7
+    dated 08 dl && dated 08 export.csv && cp -p export.csv old.csv
+    worksheet 9 7
+    sed -i '3 s/Submitted/& - Extension granted until: 8 October 2020/' export.csv
+    for book in export old; do lab 1 dl --gradebook $book.csv; done
+    has_cells ' 100'
+}
+
+test_a_cell_that_needs_grading_again_shows_a_new_upload() {
+    fresh
+    lms=blackboard
+    for who in 1 2 3; do upload one 1 $who 2 0 '' sse.c=2; done
+    gradebook 1 2 3 | sed 's/,41,/&Needs Grading/' >export.csv
+    printf 'student,item,score\nu2,Lab 1,5\n' >overrides.csv
+    dated 04 one && dated 04 export.csv && lab 1 one
+    has_cells '70 50 70'
+    upload_it && dated 05 export.csv && rescore
+    sed -i '2 s/,41,70/,41,Needs Grading/; 3 s/,41,50/,41,Needs Grading(50.00)/' export.csv
+    dated 07 export.csv && rescore
+    has_cells 'Needs Grading  70'
+    cp -r one two && upload two 1 1 6 0 '' sse.c=4
+    lab 1 two
+    has_cells '90 Needs Grading(50.00) 70'
+    asks_nothing
+}
+
+test_a_draft_that_is_left_out_hides_no_other_upload() {
+    fresh
+    lms=moodle
+    upload one 1 1 0 0 '' sse.c=2
+    worksheet 2 0 && dated 03 one && lab 1 one
+    for who in 1 2; do upload two 1 $who 0 0 '' sse.c=4; done
+    worksheet 4 4 && sed -i 's/Submitted/Draft (not submitted)/' export.csv
+    dated 06 two && lab 1 two
+    answer ,EX
+    echo 'u2@example.edu,Lab 1,0' >>overrides.csv
+    lab 1 two
+    has_cells '70 0'
+    sed -i '3 s/Draft (not submitted)/Submitted/; 3 s/ 4 Oct/ 7 Oct/' export.csv
+    rescore
+    has_cells '70 '
+    cp -r two three && dated 08 three && lab 1 three
+    has_cells '70 '
+    sed -i '$ d' overrides.csv
+    rescore
+    has_cells '70 80'
+}
+
+test_only_what_is_shown_as_submitted_counts() {
+    two_lessons
+    lms=moodle
+    upload one 1 1 0 0 '' sse.c=4 ilp.c=4
+    worksheet 2 && sed -i 's/Submitted/Draft/' export.csv
+    dated 03 one && lab 1 one
+    for who in 1 2 3; do upload two 1 $who 0 0 '' sse.c=4; done
+    worksheet 4 4 4 && sed -i '3 s/Submitted/Reopened/' export.csv
+    lab 1 two
+    has_cells '  50'
+    sed -i /late_per_day/d course.ini
+    sed -i '1 s/Identifier/ID/; s/Submitted/Abgegeben/; s/Reopened/Entwurf/' export.csv
+    rm -r g && lab 1 two
+    has_cells '50  50'
+}
+
+test_the_same_files_after_a_removal_are_a_new_upload() {
+    fresh
+    lms=moodle
+    for download in one two; do upload $download 1 1 0 0 '' sse.c=4; done
+    dated 04 one && worksheet 4 && lab 1 one
+    worksheet 0 && rescore
+    worksheet 7 && lab 1 two
+    has_cells ''
+    answer ,EX
+    rescore
+    has_cells 80
+}
+
+test_moodles_word_on_lateness_is_never_passed_over() {
+    fresh
+    lms=moodle
+    for who in 1 2; do upload dl 1 $who 0 0 '' sse.c=4; done
+    worksheet 5 4
+    sed -i '1 s/$/,Due date/; 2,$ s/$/,"5 October 2020, 11:29 AM"/; 2 s/Submitted/& for grading - 31 mins late/' export.csv
+    lab 1 dl
+    has_cells ' 100'
+    sed -i /^due/d course.ini
+    rm -r g && lab 1 dl
+    has_cells ' 100'
+}
+
+test_written_answers_of_any_kind_can_be_late() {
+    fresh
+    lms=blackboard
+    with_written {1..6}
+    local who=0 name
+    for name in answers.Rmd answers README medical_report.pdf link.url; do
+        upload dl 1 $((who += 1)) 2 0 '' sse.c=4
+        [ $who -lt 4 ] || upload dl 1 $who 3 0 '' answers.md=because
+        upload dl 1 $who 7 0 '' $name=since
+    done
+    upload dl 1 6 2 0 '' sse.c=4 answers.md=because && upload dl 1 6 7 0 '' Makefile=all
+    lab 1 dl
+    has_cells '96 96    100'
+}
+
+test_a_mark_does_not_outlive_a_change_to_a_file_that_is_not_judged() {
+    fresh
+    for download in one two; do file $download/u1/sse.c 0 && file $download/u1/sse_final.c $download; done
+    gradebook 1 >export.csv
+    printf 'student,item,score\nu1,lesson4,3\n' >overrides.csv
+    both
+    has_cells ''
+}
+
+test_a_stray_blanks_those_whose_it_may_be() {
+    fresh
+    gradebook 1 2 >export.csv
+    for stray in 'Alba Bergab (resubmit)/sse.c= ' 'alba_bergab_sse.c= ' 'bergab_answers.pdf= 70' 'rooms.txt=70 70'; do
+        rm -rf g dl
+        for who in 1 2; do file dl/u$who/sse.c 2; done
+        file "dl/${stray%=*}" 4
+        lab 1 dl
+        has_cells "${stray#*=}"
+    done
+    rm -r g dl
+    for who in 1 2 3; do upload dl 1 $who 2 0 '' sse.c=2; done
+    file dl/bergabalba_4001_77_sse.c 4
+    lab 1 dl
+    not grep ',u1,A,41,70' g/gradebook.csv
+}
+
+test_a_comma_may_have_cut_a_number_in_two() {
+    fresh
+    for who in 1 2; do upload dl 1 $who 4 0 '' sse.c=4; done
+    gradebook 1 2 >export.csv
+    for row in 'Lab 1,7,5= 100' 'Lab 1,,1,5= 100' 'Lab 1,,,3= 100' 'Lab 1,"7,5"=75 100' 'upload 12ab,EX= 100'; do
+        printf 'student,item,score,extra_days,note\nu1,%s\n' "${row%=*}" >overrides.csv
+        lab 1 dl
+        has_cells "${row#*=}"
+    done
+}
+
+test_a_download_inside_a_folder_is_named() {
+    fresh
+    upload dl 1 1 4 0 '' sse.c=4
+    mkdir saved && pack saved/submissions.zip dl
+    refuses 'only holds submissions.zip, a download from Canvas' g saved
+}
+
+test_what_a_download_lists_and_lacks_is_no_zero() {
+    for lms in blackboard brightspace gradescope; do
+        fresh
+        setting 'missing_is_zero = yes'
+        lms=${lms/gradescope/canvas} gradebook 1 2 >export.csv
+        case $lms in
+        blackboard)
+            upload dl 1 1 2 0 '' sse.c=4 && printf '\tFilename: sse.c\n' >>"dl/${path%_}.txt"
+            upload dl 1 2 2 0 '' && printf '\tFilename: sse.c\n' >>"dl/${path%_}.txt"
+            ;;
+        brightspace) upload dl 1 1 2 0 '' sse.c=4 && echo '<b>Bergab, Alba</b><b>Bergac, Alca</b>' >dl/index.html ;;
+        gradescope) submission dl 2 4 1 && submission dl 3 4 2 && rm -r dl/submission_3 ;;
+        esac
+        lab 1 dl
+        has_cells '100 '
+    done
+}
+
+test_a_receipt_may_contradict_its_files() {
+    fresh
+    lms=blackboard
+    local who=0 date
+    for date in 'In Progress' 'October 6, 2020 1:00:00 AM' 'October 5, 2020 12:00:00 PM'; do
+        upload dl 1 $((who += 1)) 5 0 '' sse.c=4
+        echo "Date Submitted: $date" >>"dl/${path%_}.txt"
+    done
+    gradebook 1 2 3 >export.csv
+    lab 1 dl
+    has_cells '  100'
 }
 
 test_encodings_from_windows() {

@@ -81,6 +81,19 @@ test_an_earlier_lab_that_is_not_graded_blanks_only_late_work() {
     labs_are '10,10 0,10 10,9'
 }
 
+test_an_earlier_lab_needs_a_download_from_after_its_deadline() {
+    start 1 2
+    sends 1 1 3 4 && sends 2 1 12 4
+    sends 1 2 3 4 && sends 2 2 9 4
+    find lab1 -exec touch -d 2020-10-04 {} +
+    lab 1 lab1
+    lab 2 lab2
+    labs_are '10, 10,10'
+    touch lab1
+    lab 1 lab1
+    labs_are '10,10 10,10'
+}
+
 test_an_undecided_lab_blanks_only_what_depends_on_it() {
     start 1 2 3
     sends 1 1 7 1 && sends 2 1 11 4 # one day is left, whatever Lab 1 earns

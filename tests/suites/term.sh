@@ -235,7 +235,11 @@ test_an_old_attempt_does_not_block_a_new_one() {
         upload_path 1 1 3 0
         mkdir "$lms" && tar -cSzf "$lms/${path}work.tar.gz" core
         upload "$lms" 1 1 4 0 '' sse.c=4
-        [ "$lms" = blackboard ] || { echo '// 4' >sse.c && rm "$lms/"*sse.c && tar -czf "$lms/${path}work-1.tar.gz" sse.c; }
+        if [ "$lms" = canvas ]; then # its downloads have only the last upload
+            rm canvas/*sse.c && upload canvas 1 2 3 0 '' sse.c=0 && g canvas --out g-canvas
+            upload_path 1 1 4 0
+            rm canvas/*_1001_* && echo '// 4' >sse.c && tar -czf "canvas/${path}work-1.tar.gz" sse.c
+        fi
         g "$lms" --out "g-$lms"
         grep ',10,,10,' "g-$lms/grades.csv"
     done

@@ -45,7 +45,8 @@ static int uploader_called(const struct world *world, const char *text, int lab)
     return student_called(world, text);
 }
 
-static void answer_in_overrides(struct world *world, const char *question, const char *line)
+static void answer_in_overrides(struct world *world, const char *question, const char *line,
+                                bool is_first)
 {
     const struct words cells = csv_cells(line);
     const int lab = lab_in(world, question);
@@ -55,7 +56,13 @@ static void answer_in_overrides(struct world *world, const char *question, const
         paste(&world->overrides, line);
     if (who < 0)
         return;
-    if (equal(score, "DAYS days late")) {
+    /* The first line of two is for the download that is named first, and the last round is true. */
+    if (starts_with(score, "after ")) {
+        const char *first = strstr(question, "the one in lab"),
+                   *second = strstr(first + 1, "the one in lab");
+        if ((strcmp(first, second) > 0) == is_first)
+            paste(&world->overrides, line);
+    } else if (equal(score, "DAYS days late")) {
         const char *download =
             strstr(question, format("lab%d-", lab + 1)); /* labL-ROUND-SECTION.zip */
         if (download[7] == '1' && !world->pupils[who].section)
@@ -125,7 +132,7 @@ void answer_questions(struct world *world, const char *text, bool *anew)
         } else if (starts_with(question, "overrides.csv:")) {
             mend_typo(world, question, line);
         } else if (strstr(question, "overrides.csv")) {
-            answer_in_overrides(world, question, line);
+            answer_in_overrides(world, question, line, !starts_with(lines.items[i - 1], "    "));
         } else {
             answer_in_map(world, question, line);
         }

@@ -69,8 +69,11 @@ struct moment time_with_zone(const char *text, struct moment plain, bool *is_bou
     static const char names[] = "UTC GMT CET CEST EST EDT MST MDT PDT";
     static const double hours[] = {0, 0, 1, 2, -5, -4, -7, -6, -7}, last_zone = -12;
     const char *zone = strrchr(text, ' ');
-    if (!zone++ || isdigit((unsigned char)*zone) || has_word("am pm", lower_case(zone)))
-        return plain;
+    if (!zone++ || isdigit((unsigned char)*zone) || has_word("am pm", lower_case(zone))) {
+        const struct moment own = parse_time(text);
+        *is_bound |= fabs(own.wall - plain.wall) > 60;
+        return own.wall > plain.wall + 60 ? own : plain;
+    }
     struct moment moment = parse_time(format("%.*s", (int)(zone - text), text));
     moment = isnan(moment.wall) ? plain : moment;
     struct tm parts;

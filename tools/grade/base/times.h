@@ -20,8 +20,9 @@ struct moment {
  * is 01/02/2026, which can be read in two ways. */
 struct moment parse_time(const char *text);
 /* Reads a time that ends in a zone's short name, like EDT. `plain` stands in for a time that can't
- * be read, and is the result if there is no zone. A name like CST or IST can mean several zones.
- * Unless it is this process's, the result is then the latest that it can be, and `is_bound` is set.
+ * be read, and is the result if there is no zone and the two agree. Otherwise, or where a name like
+ * CST can mean several zones and is not this process's, the result is the latest that it can be,
+ * and `is_bound` is set.
  */
 struct moment time_with_zone(const char *text, struct moment plain, bool *is_bound);
 /* The text that parse_time reads back; "" for NO_MOMENT. */

@@ -49,10 +49,13 @@ static bool read_answer(struct override *override, const char *const *cells)
         override->excused = words.count == 1 && has_word("ex excused", words.items[0]);
         override->counts = equal(lower_case(cells[SCORE]), "counts");
         override->is_marked = equal(lower_case(cells[SCORE]), "marked");
-        if (!(override->excused || override->counts || override->is_marked ||
+        override->after =
+            words.count == 2 && equal(words.items[0], "after") ? words.items[1] : NULL;
+        if (!(override->excused || override->counts || override->after || override->is_marked ||
               override->days_late >= 0) ||
             *cells[BONUS])
-            die("%s: an upload takes EX, counts, marked, or a score like '2 days late', not '%s'",
+            die("%s: an upload takes EX, counts, marked, 'after UPLOAD', or a score like '2 days "
+                "late', not '%s'",
                 override->where, cells[SCORE]);
         return true;
     }
@@ -96,15 +99,33 @@ static void read_extension(struct override *override, const char *const *cells)
             where);
 }
 
-static const char *unread_column(const struct sheet *sheet, const struct row *row)
+static bool is_figure(const char *text)
 {
+    return !isnan(typed_number(text, true)) || !isnan(parse_time(text).wall) ||
+           equal(lower_case(text), "ex");
+}
+
+/* A comma may have cut a number in two, and a figure may stand where nothing reads it. */
+static const char *doubt_of_figures(const struct sheet *sheet, const struct row *row,
+                                    bool only_comments)
+{
+    static struct pattern whole = {.text = "^[-+]?[0-9]+$"},
+                          decimals = {.text = "^[0-9]{1,2}( ?%| days?.*)?$"};
     for (size_t i = 0; i < row->count; i++) {
-        bool is_ours = false;
-        for (int k = 0; k < COLUMNS; k++)
-            is_ours |= sheet->columns[k] == i;
-        const char *text = cell_text(row, i);
-        if (!is_ours && (!isnan(typed_number(text, true)) || !isnan(parse_time(text).wall)))
-            return cell_text(sheet->header, i);
+        const char *text = cell_text(row, i), *next = cell_text(row, i + 1);
+        bool is_read = false;
+        for (int k = 0; k < NOTE; k++)
+            is_read |= sheet->columns[k] == i;
+        if (!is_read && only_comments && is_figure(text))
+            return format("its only figure is under '%s', where it changes no grade. Put it under "
+                          "score, bonus, due or extra_days.",
+                          cell_text(sheet->header, i));
+        if (is_read && i != sheet->columns[STUDENT] && i != sheet->columns[ITEM] &&
+            sheet->delimiter == ',' && pattern_find(&whole, text, &(struct match){0}) &&
+            pattern_find(&decimals, next, &(struct match){0}))
+            return format("'%s,%s' may be one number or two. Write %s.%s for one. For two, give "
+                          "each a row of its own.",
+                          text, next, text, next);
     }
     return NULL;
 }
@@ -140,7 +161,7 @@ struct overrides overrides_read(const char *path, const struct course *course)
         const bool marks = !is_answer && (*cells[SCORE] || *cells[BONUS]);
         const bool only_comments = !*cells[SCORE] && !marks && !override_extends(override);
         override->note = marks || only_comments ? cells[NOTE] : "";
-        override->unread = only_comments ? unread_column(&all.sheet, row) : NULL;
+        override->doubt = doubt_of_figures(&all.sheet, row, only_comments);
         list_add(&all.rows, override);
     }
     return all;

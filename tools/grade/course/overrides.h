@@ -19,14 +19,14 @@ struct override {
     double score, bonus, extra_days;
     struct moment due;
     bool in_percent, excused;
-    const char *note;       /* "" unless the student may see it */
-    const char *upload;     /* the id of an ITEM_UPLOAD, which is excused or has `days_late` */
-    double days_late;       /* of an upload, a lesson or the written part */
-    bool counts, is_marked; /* what else a row can say of an upload */
-    double replaces;        /* a grade in the LMS that the kit may replace */
-    const char
-        *unread;    /* the heading of a foreign column that has the row's only figure; or NULL */
-    bool for_group; /* this and the next are settled later */
+    const char *note;        /* "" unless the student may see it */
+    const char *upload;      /* the id of an ITEM_UPLOAD, which is excused or has `days_late` */
+    double days_late;        /* of an upload, a lesson or the written part */
+    bool counts, is_marked;  /* what else a row can say of an upload */
+    const char *after;       /* the id of an upload that came before it; or NULL */
+    double replaces;         /* a grade in the LMS that the kit may replace */
+    const char *doubt;       /* why its figures may not mean what they say; or NULL */
+    bool for_group;          /* this and the next are settled later */
     const bool *is_outsider; /* in each assignment, whether the group lacks this student; or NULL */
 };
 

@@ -43,9 +43,11 @@ static size_t uploads_with_work(const struct scheme *scheme, const struct delive
     return count;
 }
 
-static const char *id_of(const struct upload *upload)
+/* Without a time or a number, only their bytes tell two uploads apart. */
+static const char *id_of(const struct upload *upload, bool whole)
 {
-    return format("%012" PRIx64, upload_fingerprint(upload) >> 16);
+    whole &= isnan(upload->submitted.wall) && upload->rank == 0;
+    return format("%012" PRIx64, upload_fingerprint(upload, whole) >> 16);
 }
 
 static const char *fingerprint_of(const struct delivery *delivery)
@@ -53,7 +55,7 @@ static const char *fingerprint_of(const struct delivery *delivery)
     uint64_t sum = 0;
     const struct upload *upload;
     EACH(upload, delivery->uploads)
-        sum += upload_fingerprint(upload) * (1u + 2 * upload->late);
+        sum += upload_fingerprint(upload, false) * (1u + 2 * upload->late);
     return format("%016" PRIx64, sum);
 }
 
@@ -65,7 +67,7 @@ static void refuse_anothers(const struct list *downloads, const struct delivery 
     const struct upload *upload;
     EACH(upload, delivery->uploads)
         if (upload->sender->lms->ids != IDS_NONE)
-            index_is_new(&ids, id_of(upload));
+            index_is_new(&ids, id_of(upload, true));
     const struct download *download, *other = NULL;
     EACH(download, *downloads) {
         size_t shared = 0;
@@ -278,13 +280,16 @@ static void admit_for(const struct scheme *scheme, struct list *downloads,
     const struct upload *upload;
     EACH(upload, delivery->uploads) {
         const struct block *mark = pool_mark();
-        attempt = list_last(index_at(&known, id_of(upload)));
+        attempt = list_last(index_at(&known, id_of(upload, true)));
+        if (!attempt) /* an earlier release may have made the record */
+            attempt = list_last(index_at(&known, id_of(upload, false)));
         if (!attempt) {
-            attempt = attempt_new(download, upload->sender, id_of(upload));
+            attempt = attempt_new(download, upload->sender, id_of(upload, true));
             attempt->members = upload->members;
             attempt->submitted = upload->submitted;
             attempt->rank = upload->rank;
             attempt->late = upload->late;
+            attempt->is_draft = upload->is_draft;
             attempt->feedback = upload->feedback;
         }
         attempt->upload = upload;

@@ -109,17 +109,18 @@ static json_t *attempt_to_json(const struct attempt *attempt)
                       words_of(STATES).items[answer->state], "text",
                       text_or_null(answer->text.text), "missing", (int)answer->missing, "unused",
                       answer->unused.text ? text_or_null(answer->unused.text) : NULL));
-    json_t *json = json_pack(
-        "{ss so so so ss so sf sb ss sb sb sb so so so so so so so*}", "id", attempt->id.text,
-        "sender", person_to_json(attempt->sender), "answers", answers, "reading",
-        text_or_null(attempt->reading.text), "writing", attempt->writing.text, "feedback",
-        text_or_null(attempt->feedback.text), "rank", attempt->rank, "late", attempt->late,
-        "submitted", time_text(attempt->submitted), "time_is_bound", attempt->time_is_bound,
-        "draft", attempt->is_draft, "resent", attempt->was_resent, "members", members, "group",
-        text_or_null(attempt->group.text), "owners", texts_to_json(&attempt->owners), "title",
-        text_or_null(attempt->title.text), "receipt", text_or_null(attempt->receipt.text), "texts",
-        texts_to_json(&attempt->texts), "history",
-        attempt->history.text ? json_string(attempt->history.text) : NULL);
+    json_t *json =
+        json_pack("{ss so so so ss so sf sb ss sb sb sb ss so so so so so so so*}", "id",
+                  attempt->id.text, "sender", person_to_json(attempt->sender), "answers", answers,
+                  "reading", text_or_null(attempt->reading.text), "writing", attempt->writing.text,
+                  "feedback", text_or_null(attempt->feedback.text), "rank", attempt->rank, "late",
+                  attempt->late, "submitted", time_text(attempt->submitted), "time_is_bound",
+                  attempt->time_is_bound, "draft", attempt->is_draft, "resent", attempt->was_resent,
+                  "informed", format("%.17g", attempt->informed), "members", members, "group",
+                  text_or_null(attempt->group.text), "owners", texts_to_json(&attempt->owners),
+                  "title", text_or_null(attempt->title.text), "receipt",
+                  text_or_null(attempt->receipt.text), "texts", texts_to_json(&attempt->texts),
+                  "history", attempt->history.text ? json_string(attempt->history.text) : NULL);
     pool_release(mark);
     return json;
 }
@@ -141,6 +142,7 @@ static void read_attempt(struct download *download, const json_t *json)
     attempt->time_is_bound = flag_at(json, "time_is_bound");
     attempt->is_draft = flag_at(json, "draft");
     attempt->was_resent = flag_at(json, "resent");
+    attempt->informed = fmax(typed_number(text_at(json, "informed"), false), 0);
     attempt->group = keep(text_at(json, "group"));
     attempt->owners = texts_at(json, "owners");
     size_t i;
@@ -257,6 +259,22 @@ bool download_serves(const struct scheme *scheme, const struct download *downloa
     const int own = download->assignment;
     return download->lessons[lesson] && scheme->assignments[assignment].lessons[lesson] &&
            (own == assignment || own < 0 || !scheme->assignments[own].lessons[lesson]);
+}
+
+const struct lms *source_of(const struct download *download)
+{
+    const struct attempt *attempt;
+    EACH(attempt, download->attempts)
+        if (attempt->sender->lms != &STRAY)
+            return attempt->sender->lms;
+    return &FOLDERS;
+}
+
+bool is_same_folder(const struct download *a, const struct download *b)
+{
+    return source_of(a) == &FOLDERS && !archive_stem(a->path.text) &&
+           (equal(a->path.text, b->path.text) ||
+            equal(full_path(a->path.text), full_path(b->path.text)));
 }
 
 bool is_under_way(const struct assignment *assignment, size_t with_work, size_t all, double taken)

@@ -33,7 +33,8 @@ struct attempt {
     /* These are settled once, and stored. */
     struct moment submitted;
     bool time_is_bound;        /* it was sent then or earlier; with no time, `late` is not known */
-    bool is_draft, was_resent; /* by the worksheet's word */
+    bool is_draft, was_resent; /* by the word of a worksheet or a receipt */
+    double informed;           /* the date of the newest worksheet that has had it; or 0 */
     struct list members;       /* persons, where the LMS says who the sender is */
     struct kept group;         /* its name, or "" */
     struct list owners;        /* the person_key of each student who has been given the credit */
@@ -46,6 +47,7 @@ struct attempt {
     bool counts;      /* whatever a newer download says */
     bool is_marked;   /* the scores that were set by hand hold for it too */
     double days_late;
+    struct list earlier; /* the ids of uploads that came before it */
 };
 
 struct download {
@@ -85,6 +87,10 @@ void download_save(const struct download *download);
  * moved to. */
 bool download_serves(const struct scheme *scheme, const struct download *download, int assignment,
                      int lesson);
+/* The LMS that it is from, or FOLDERS. */
+const struct lms *source_of(const struct download *download);
+/* Whether two downloads are one folder at two times. */
+bool is_same_folder(const struct download *a, const struct download *b);
 /* Whether work that spans assignments can be taken for one of them, and is no early start on it. */
 bool is_under_way(const struct assignment *assignment, size_t with_work, size_t all, double taken);
 

@@ -31,10 +31,12 @@ static bool is_receipt(const char *path)
     return read_path(path, &origin) && !*origin.inner;
 }
 
-/* It begins "Name: Full Name (username)". Only it can say where a username with an underscore
- * starts. */
-static void read_receipt(const char *path, const char *copy, struct index *authors)
+/* A receipt begins "Name: Full Name (username)". Only it can say where a username with an
+ * underscore starts. */
+static void read_sender(const char *path, const char *copy, struct index *authors,
+                        struct list *listed)
 {
+    (void)listed;
     static struct pattern first = {.text = "^[^:\n]*: ([^\n]*)\\(([^()\n]+)\\)"};
     const char *text = read_file(copy, 1 << 20, NULL);
     struct origin origin;
@@ -57,6 +59,20 @@ static const char *typed_text(const char *receipt)
                *end = start ? strstr(start, "\nComments:") : NULL;
     const char *text = end ? trimmed(text_before(start + strlen(heading), end)) : "";
     return *text && !starts_with(text, "There is no student submission text") ? text : NULL;
+}
+
+static struct receipt read_receipt(const char *text)
+{
+    static struct pattern dated = {.text = ": ([^\n]*[0-9]:[0-9]{2}:[0-9]{2}[^\r\n]*)"},
+                          unsent = {.text = "\n(Date Submitted|Current Grade): *In Progress"};
+    const char *start = format("%.1000s", text);
+    struct match match;
+    struct receipt receipt = {
+        keep(pattern_find(&dated, start, &match) ? trimmed(match.groups[1]) : ""),
+        keep(typed_text(text)), .is_draft = pattern_find(&unsent, start, &(struct match){0})};
+    for (const char *at = text; (at = strstr(at, "\tFilename: ")); at++)
+        receipt.files++;
+    return receipt;
 }
 
 /* "Lab 1 [Total Pts: 100 Score] |1344236" */
@@ -95,11 +111,10 @@ const struct lms BLACKBOARD = {
     "Blackboard",
     read_path,
     .is_record = is_receipt,
-    .read_record = read_receipt,
-    .typed_text = typed_text,
+    .read_record = read_sender,
+    .read_receipt = read_receipt,
     .ids = IDS_LOGINS,
     .times = TIMES_GIVEN,
-    .comments = COMMENTS_IN_RECEIPTS,
     .has_all_attempts = true,
     .hides_groups = true,
     .read_gradebook = read_gradebook,

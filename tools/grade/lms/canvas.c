@@ -18,11 +18,16 @@ static const char *feedback_name(const char *name, const struct origin *origin)
 }
 
 /* Canvas calls a second sse.c sse-1.c, and from the ninth on it adds a UUID. */
-static const char *name_as_sent(const char *name)
+static void read_name_as_sent(struct origin *origin)
 {
-    static struct pattern mark = {.text = "(-[0-9]+|-[0-9a-f-]{36})((\\.tar)?\\.[a-z0-9]+)$"};
+    enum { FIRST_WITH_UUID = 9 };
+    static struct pattern mark = {.text = "-([0-9]+|[0-9a-f-]{36})((\\.tar)?\\.[a-z0-9]+)$"};
     struct match match;
-    return pattern_find(&mark, name, &match) ? format("%s%s", match.before, match.groups[2]) : name;
+    origin->slot = lower_case(origin->inner);
+    if (!pattern_find(&mark, origin->slot, &match))
+        return;
+    origin->slot = format("%s%s", match.before, match.groups[2]);
+    origin->repeats = strlen(match.groups[1]) == 1 ? *match.groups[1] - '0' : FIRST_WITH_UUID;
 }
 
 static bool read_path(const char *path, struct origin *origin)
@@ -54,7 +59,7 @@ static bool read_path(const char *path, struct origin *origin)
     const char *file_id = match.groups[4]; /* a text entry or a link has none */
     origin->id = match.groups[2];
     origin->inner = *file_id ? match.after : match.groups[3];
-    origin->slot = name_as_sent(lower_case(origin->inner));
+    read_name_as_sent(origin);
     origin->feedback = *file_id ? feedback_name(name, origin) : "";
     origin->rank = strtod(file_id, NULL);
     return true;

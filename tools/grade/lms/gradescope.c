@@ -93,9 +93,9 @@ static struct authors *team_authors(const json_t *team)
     const char *history = json_object_get(team, "history") ? "" : NULL;
     json_t *time;
     json_array_foreach(json_object_get(team, "history"), i, time) {
-        history =
-            format("%s%s%s", history, i ? "\n" : "",
-                   time_text(parse_time(json_is_string(time) ? json_string_value(time) : "")));
+        const char *own =
+            time_text(parse_time(json_is_string(time) ? json_string_value(time) : ""));
+        history = format("%s%s%s", history, i ? "\n" : "", *own ? own : "?");
     }
     authors->history = keep(history);
     authors->sender = list_only(&authors->members);
@@ -106,7 +106,8 @@ static struct authors *team_authors(const json_t *team)
     return authors;
 }
 
-static void read_metadata(const char *path, const char *copy, struct index *authors)
+static void read_metadata(const char *path, const char *copy, struct index *authors,
+                          struct list *listed)
 {
     FILE *file = fopen(copy, "rbe");
     yaml_parser_t parser;
@@ -129,8 +130,10 @@ static void read_metadata(const char *path, const char *copy, struct index *auth
     const char *submission;
     json_t *team;
     json_object_foreach(reader.authors, submission, team) {
-        if (json_array_size(json_object_get(team, "submitters")) > 0)
-            list_add(index_at(authors, submission), team_authors(team));
+        if (json_array_size(json_object_get(team, "submitters")) == 0)
+            continue;
+        list_add(index_at(authors, submission), team_authors(team));
+        list_add(listed, keep(submission).text);
     }
     json_decref(reader.authors);
 }

@@ -42,6 +42,7 @@ struct origin {
     const char *slot;      /* where files come one by one, the name that this was sent under */
     const char *title;     /* the LMS's name or number for the assignment; or "" */
     double rank;           /* a number that grows with each upload; 0 if there is none */
+    int repeats;           /* how many files the sender had sent under that name before */
     struct moment submitted;
     bool late;
 };
@@ -57,12 +58,21 @@ struct authors {
         history; /* the times of their other uploads, a line each; NULL if it does not say */
 };
 
+/* What the receipt of one upload says. */
+struct receipt {
+    struct kept time;  /* as it is written, perhaps with a zone; or "" */
+    struct kept typed; /* the student's text entry; or NULL */
+    int files;         /* how many it lists */
+    bool is_draft, has_code;
+};
+
 struct book_row {
     const struct row *cells;
     struct person *person;
     struct words groups; /* cells that may hold their group's name */
     const char *time; /* of their last upload, as it is written; NULL if there is no such column */
-    bool has_sent, is_draft, is_locked;
+    bool has_sent, is_locked;
+    bool is_draft; /* its status is not that of submitted work */
 };
 
 struct book_column {
@@ -90,15 +100,16 @@ struct lms {
     const char *own_file; /* one that it adds to a download; or NULL */
     bool needs_own_file;
     bool (*is_record)(const char *path); /* NULL if it adds no file that we read */
-    void (*read_record)(const char *path, const char *copy, struct index *authors);
-    const char *(*typed_text)(
-        const char *receipt); /* what the student typed as their answer; or NULL */
+    /* `listed` gets the folder of each upload that the record names. */
+    void (*read_record)(const char *path, const char *copy, struct index *authors,
+                        struct list *listed);
+    struct receipt (*read_receipt)(const char *text);    /* NULL unless its records are receipts */
     const char *(*refusal)(const struct person *sender); /* why no gradebook can have them */
     /* A login also means something in other systems. A number for each assignment goes with a
      * gradebook for that assignment alone, a worksheet, which has the times and the groups. */
     enum { IDS_NONE, IDS_LOGINS, IDS_NUMBERS, IDS_PER_ASSIGNMENT } ids;
     enum { TIMES_NONE, TIMES_GIVEN, TIMES_ONLY_LATE } times;
-    enum { COMMENTS_NONE, COMMENTS_IN_RECEIPTS, COMMENTS_ON_A_PAGE } comments; /* in its records */
+    bool has_page_of_comments;     /* as its own file */
     bool has_all_attempts;         /* a download has a student's earlier uploads too */
     bool names_groups_by_uploader; /* a group's upload has one member's id */
     bool hides_groups;             /* a group's upload looks like one member's own */

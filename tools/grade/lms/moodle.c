@@ -72,7 +72,9 @@ static void read_lateness(const char *status, struct moment time, struct person 
         person->due_from = person->due_to = time;
         person->due_to.wall += 60 - seconds_in(part[1], part[2]) - seconds_in(part[4], part[5]);
         person->due_from.wall = person->due_to.wall - (has_word("day year", part[2]) ? 3780 : 180);
-    } else if (starts_with(status, "submitted for grading") && isnan(person->due.wall)) {
+    } else if (!isnan(person->due.wall)) {
+        person->due_from = person->due_to = person->due;
+    } else if (starts_with(status, "submitted for grading")) {
         person->due_from = time;
     }
 }
@@ -96,7 +98,8 @@ static void read_status(const struct gradebook *book, struct book_row *row)
     if (has_column(book, "Last modified (submission)"))
         row->time = cell_under(book, row->cells, "Last modified (submission)");
     status = lower_case(status);
-    row->is_draft = starts_with(status, "draft");
+    row->is_draft = has_column(book, "Identifier") && *status &&
+                    !starts_with(status, "submitted") && !equal(row->time, "-");
     row->has_sent = row->time && !isnan(parse_time(row->time).wall) && !starts_with(status, "no ");
     if (row->has_sent)
         read_lateness(status, parse_time(row->time), row->person);
@@ -125,6 +128,30 @@ static void read_participant(struct gradebook *book, const struct row *row, size
     read_status(book, own);
 }
 
+/* A status in another language can't be read, but that of submitted work is taken to be the
+ * commonest. */
+static void find_odd_statuses(struct gradebook *book)
+{
+    static struct pattern heading = {.text = "^e?sta[td]"};
+    size_t column = 0;
+    while (column < book->header->count &&
+           !pattern_find(&heading, cell_text(book->header, column), &(struct match){0}))
+        column++;
+    struct index alike = {0};
+    size_t most = 0;
+    struct book_row *row;
+    for (int pass = 0; pass < 2; pass++)
+        EACH(row, book->rows) {
+            const char *status = cell_text(row->cells, column);
+            struct list *rows =
+                index_at(&alike, text_before(status, status + strcspn(status, "-\n")));
+            if (pass == 0)
+                list_add(rows, row);
+            most = rows->count > most ? rows->count : most;
+            row->is_draft = rows->count < most;
+        }
+}
+
 static bool read_gradebook(struct gradebook *book)
 {
     const char *grade_column = book->grade_column;
@@ -147,6 +174,8 @@ static bool read_gradebook(struct gradebook *book)
     for (const struct row *row = header + 1; row < book->end; row++)
         if (participant(cell_text(row, id)))
             read_participant(book, row, id, grade);
+    if (!has_column(book, "Identifier"))
+        find_odd_statuses(book);
     book->comments = column_named(header, "Feedback comments");
     return true;
 }

@@ -34,22 +34,13 @@ const char *bare_lines(const char *text)
     return bare;
 }
 
-static bool replaces(const struct piece *later, const struct piece *earlier)
-{
-    return later->rank > earlier->rank && equal(later->slot.text, earlier->slot.text);
-}
-
-/* Why a piece is refused that no later one has replaced; NULL if none is. */
+/* NULL unless a piece is refused. */
 static const char *refusal(const struct upload *upload)
 {
-    const struct piece *piece, *other;
-    EACH(piece, upload->pieces) {
-        bool stands = piece->refused.text != NULL;
-        EACH(other, upload->pieces)
-            stands = stands && !replaces(other, piece);
-        if (stands)
+    const struct piece *piece;
+    EACH(piece, upload->pieces)
+        if (piece->refused.text)
             return piece->refused.text;
-    }
     return NULL;
 }
 
@@ -66,17 +57,6 @@ static bool has_no_work(const struct sent_file *file, const char *starter)
     return !*text || equal(text, bare_lines(starter));
 }
 
-static bool is_replaced(const struct upload *upload, const struct sent_file *file,
-                        const char *starter)
-{
-    const struct sent_file *other;
-    EACH(other, upload->files)
-        if (replaces(other->piece, file->piece) && equal(other->meant.text, file->meant.text) &&
-            !(other->stored.text && has_no_work(other, starter)))
-            return true;
-    return false;
-}
-
 /* Copies that are alike count as one, and a file with no work gives way to anything else. Returns
  * NULL, or why the file can't be known. */
 static const char *pick_file(const struct upload *upload, const struct lesson *lesson,
@@ -84,11 +64,9 @@ static const char *pick_file(const struct upload *upload, const struct lesson *l
 {
     const struct sent_file *file;
     EACH(file, upload->files) {
-        if (!equal(file->meant.text, name) || file->piece->refused.text)
+        if (!equal(file->meant.text, name))
             continue;
         const char *starter = starter_text(lesson, name);
-        if (is_replaced(upload, file, starter))
-            continue;
         if (!file->stored.text)
             return format("%s is a link, and links are not followed", file->path.text);
         if (!*chosen || has_no_work(*chosen, starter))
@@ -123,8 +101,6 @@ static struct picked explain_absence(const struct upload *upload, const struct l
     const char *unused = "";
     int count = 0;
     bool any_used = false, has_code = false, is_named = false;
-    const char *history = history_of(upload).text;
-    const bool is_resent = history && *history && !has_starter;
     const struct sent_file *file;
     EACH(file, upload->files) {
         const char *meant = file->meant.text;
@@ -143,14 +119,14 @@ static struct picked explain_absence(const struct upload *upload, const struct l
                             is_empty ? " (empty)" : "");
     }
     return (struct picked){
-        is_named || (has_code && !any_used)             ? ANSWER_UNCLEAR
-        : has_code || is_resent || (count && !any_used) ? ANSWER_MAYBE
-                                                        : ANSWER_NONE,
-        .reason = format(
-            "The upload has %s %s.%s%s", has_starter ? "only the starter of" : "no",
-            replace_all(lesson->files, " ", " and "),
-            count ? format(" Not used: %s%s.", unused, count > MOST_NAMED ? " and more" : "") : "",
-            is_resent ? " It replaces an earlier upload, which may have had it." : "")};
+        is_named || (has_code && !any_used) ? ANSWER_UNCLEAR
+        : has_code || (count && !any_used)  ? ANSWER_MAYBE
+                                            : ANSWER_NONE,
+        .reason =
+            format("The upload has %s %s.%s", has_starter ? "only the starter of" : "no",
+                   replace_all(lesson->files, " ", " and "),
+                   count ? format(" Not used: %s%s.", unused, count > MOST_NAMED ? " and more" : "")
+                         : "")};
 }
 
 struct picked pick_answer(const struct upload *upload, const struct lesson *lesson,
@@ -242,12 +218,11 @@ static bool may_be_answer(const struct sent_file *file, const struct lesson *les
                           bool has_answer)
 {
     static struct pattern
-        built = {.text = "^makefile$|\\.(o|d|a|so|exe|out)$"},
         plain = {.text = "\\.(md|txt|tex|html)$"},
         written = {.text = "answers|report|write.?up|question|prediction|nickname|readme|notes"};
     const char *name = file->meant.text;
     struct match match;
-    if (file->kind == FILE_ANSWER || file->kind == FILE_LOG || pattern_find(&built, name, &match))
+    if (file->kind == FILE_ANSWER || file->kind == FILE_LOG || file->kind == FILE_BUILT)
         return false;
     if (!file->stored.text)
         return true;
@@ -278,6 +253,6 @@ const char *unused_code(const struct upload *upload, const struct lesson *lesson
     const struct piece *piece;
     EACH(piece, upload->pieces)
         if (piece->damaged.text)
-            return "an archive or a link that can't be read";
+            return "a file that is missing or can't be read";
     return upload->has_code_in_comment ? "a comment or a text entry" : NULL;
 }

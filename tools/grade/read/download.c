@@ -7,7 +7,6 @@
 #include "grade/read/work_log.h"
 #include "lesson/catalog.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -33,9 +32,8 @@ struct reading {
     struct list uploads;
     struct index authors, uploads_by_key;
     struct upload *current;
-    struct index commented; /* the paths of the records that hold code or a link */
-    struct index times;     /* the time that each receipt gives, under its path */
-    struct index typed;     /* and the file that holds its text entry */
+    struct index receipts; /* under their paths */
+    struct list listed;    /* the folders of uploads that the records name */
 };
 
 /* One file of the download, with all that is inside it if it is an archive. */
@@ -94,48 +92,15 @@ static bool read_record(const struct item *item, void *context)
         !item_save(item, copy, MOST_UPLOAD_BYTES))
         return true;
     if (reading->lms->read_record)
-        reading->lms->read_record(item->path, copy, &reading->authors);
-    const char *text = reading->lms->comments == COMMENTS_IN_RECEIPTS
-                           ? read_file(copy, MOST_DOCUMENT_BYTES, NULL)
-                           : "";
-    if (!text || holds_code_or_link(text))
-        index_is_new(&reading->commented, item->path);
-    const char *typed = text && reading->lms->typed_text ? reading->lms->typed_text(text) : NULL;
-    if (typed) {
-        const char *stored = format("%s/%d", reading->store, reading->stored++);
-        if (!write_text(stored, typed))
-            die("can't write %s: %s", stored, strerror(errno));
-        list_add_text(index_at(&reading->typed, item->path), stored);
-    }
-    static struct pattern dated = {.text = ": ([^\n]*[0-9]:[0-9]{2}:[0-9]{2}[^\r\n]*)"};
-    struct match match;
-    if (text && pattern_find(&dated, format("%.1000s", text), &match))
-        list_add_text(index_at(&reading->times, item->path), trimmed(match.groups[1]));
+        reading->lms->read_record(item->path, copy, &reading->authors, &reading->listed);
+    if (!reading->lms->read_receipt)
+        return true;
+    const char *text = read_file(copy, MOST_DOCUMENT_BYTES, NULL);
+    struct receipt *receipt = lasting(sizeof *receipt);
+    *receipt = reading->lms->read_receipt(text ? text : "");
+    receipt->has_code = !text || holds_code_or_link(text);
+    list_add(index_at(&reading->receipts, item->path), receipt);
     return true;
-}
-
-/* On the page that lists all uploads, each comment follows its sender's name. The page does not
- * say for certain which upload it came with, so it counts for each. */
-static void read_page_of_comments(struct reading *reading)
-{
-    const char *page = read_file(join_path(reading->store, "record"), MOST_UPLOAD_BYTES, NULL);
-    struct index names = {0};
-    struct upload *upload;
-    EACH(upload, reading->uploads)
-        list_add(index_at(&names, name_key(upload->sender->name.text)), upload);
-    const struct words tags = split(page ? page : "", '<');
-    struct list own = {0};
-    const struct block *mark = pool_mark();
-    for (size_t i = 0; i < tags.count; i++) {
-        const char *words = strchr(tags.items[i], '>');
-        const struct list *named =
-            index_at(&names, name_key(format("%.200s", words ? words + 1 : "")));
-        own = named->count ? *named : own;
-        if (holds_code_or_link(tags.items[i]))
-            EACH(upload, own)
-                upload->has_code_in_comment = true;
-        pool_release(mark);
-    }
 }
 
 #define COMPLAIN(field, ...) ((field) = keep(one_line(format("%.500s", format(__VA_ARGS__)))))
@@ -185,8 +150,8 @@ static void note_file(struct unpacking *unpacking, const struct item *item, cons
     struct sent_file file = {file_kind_of(meant), keep(one_line(format("%.300s", path))),
                              keep(one_line(format("%.100s", meant))), .piece = unpacking->piece};
     struct reading *reading = unpacking->reading;
-    if (item->type == ITEM_FILE && file.kind <= FILE_DOCUMENT) {
-        const size_t limit = file.kind == FILE_DOCUMENT ? MOST_DOCUMENT_BYTES
+    if (item->type == ITEM_FILE && file.kind != FILE_BUILT) {
+        const size_t limit = file.kind >= FILE_DOCUMENT ? MOST_DOCUMENT_BYTES
                              : file.kind == FILE_LOG    ? MOST_LOG_BYTES
                                                         : MAX_SOURCE_BYTES;
         const char *stored = format("%s/%d", reading->store, reading->stored++);
@@ -198,8 +163,11 @@ static void note_file(struct unpacking *unpacking, const struct item *item, cons
             return;
         }
         file.hash = hash_bytes(HASH_START, bytes, size);
-        file.stored = keep(file.kind == FILE_DOCUMENT && size > limit ? NULL : stored);
-        unpacking->piece->files_kept += file.kind != FILE_DOCUMENT;
+        if (file.kind < FILE_DOCUMENT || (file.kind == FILE_DOCUMENT && size <= limit))
+            file.stored = keep(stored);
+        else
+            unlink(stored);
+        unpacking->piece->files_kept += file.kind < FILE_DOCUMENT;
     }
     list_add(&reading->current->files, memcpy(lasting(sizeof file), &file, sizeof file));
 }
@@ -232,8 +200,9 @@ static bool take_item(const struct item *item, void *context)
 static struct upload *upload_of(struct reading *reading, const struct origin *origin,
                                 const struct authors *authors)
 {
-    struct list *known = index_at(&reading->uploads_by_key,
-                                  format("%p %.0f", (const void *)authors, origin->submitted.wall));
+    struct list *known =
+        index_at(&reading->uploads_by_key,
+                 format("%p %.0f %d", (const void *)authors, origin->submitted.wall, origin->late));
     struct upload *upload = list_only(known);
     if (!upload) {
         upload = lasting(sizeof *upload);
@@ -241,6 +210,7 @@ static struct upload *upload_of(struct reading *reading, const struct origin *or
             (struct upload){authors->sender,
                             authors->members,
                             isnan(authors->submitted.wall) ? origin->submitted : authors->submitted,
+                            .late = origin->late,
                             .feedback = keep(""),
                             .receipt = keep(""),
                             .history = authors->history,
@@ -250,10 +220,7 @@ static struct upload *upload_of(struct reading *reading, const struct origin *or
     }
     if (reading->current && reading->current != upload)
         upload_drop_kit(reading->current);
-    if (origin->rank >= upload->rank) {
-        upload->rank = origin->rank;
-        upload->late = origin->late;
-    }
+    upload->rank = fmax(upload->rank, origin->rank);
     /* Feedback is best named after a file that holds text. */
     if (*origin->feedback &&
         (!*upload->feedback.text || file_kind_of(meant_name(origin->slot)) == FILE_ANSWER ||
@@ -269,7 +236,7 @@ static struct piece *piece_of(struct upload *upload, const struct origin *origin
         if (piece->rank == origin->rank && equal(piece->slot.text, origin->slot))
             return piece;
     piece = lasting(sizeof *piece);
-    *piece = (struct piece){keep(origin->slot), .rank = origin->rank};
+    *piece = (struct piece){keep(origin->slot), origin->rank, .repeats = origin->repeats};
     list_add(&upload->pieces, piece);
     return piece;
 }
@@ -294,6 +261,21 @@ static const struct authors *authors_of(struct reading *reading, const struct lm
     return list_only(known);
 }
 
+/* Returns its text entry as a file, whose path is "" if there is none. */
+static struct item take_receipt(struct reading *reading, const struct receipt *receipt)
+{
+    struct upload *upload = reading->current;
+    upload->receipt = receipt->time;
+    upload->is_draft = receipt->is_draft;
+    upload->has_code_in_comment = receipt->has_code;
+    upload->files_due += receipt->files;
+    if (!receipt->typed.text)
+        return (struct item){.path = ""};
+    const char *stored = join_path(reading->store, "typed");
+    write_or_die(stored, receipt->typed.text);
+    return (struct item){TYPED_TEXT, ITEM_FILE, .on_disk = stored};
+}
+
 static bool take_upload(const struct item *item, void *context)
 {
     struct reading *reading = context;
@@ -314,22 +296,81 @@ static bool take_upload(const struct item *item, void *context)
         authors = authors_of(reading, &STRAY, &origin);
     }
     struct upload *upload = upload_of(reading, &origin, authors);
-    upload->has_renamed_archive |=
-        archive_stem(origin.slot) && !equal(origin.slot, lower_case(origin.inner));
-    upload->has_code_in_comment |=
-        equal(origin.inner, "") && index_at(&reading->commented, item->path)->count;
-    if (equal(origin.inner, "") && index_at(&reading->times, item->path)->count)
-        upload->receipt = keep(list_last(index_at(&reading->times, item->path)));
     struct unpacking unpacking = {reading, piece_of(upload, &origin), "", 0};
     struct item inner = *item;
     if (!leaves_folder(item->path) && (item->type != ITEM_LINK || *origin.inner))
         inner.path = origin.inner;
-    if (equal(inner.path, "") && index_at(&reading->typed, item->path)->count)
-        inner = (struct item){TYPED_TEXT, ITEM_FILE,
-                              .on_disk = list_last(index_at(&reading->typed, item->path))};
+    upload->files_due -= *inner.path && item->type != ITEM_FOLDER;
+    const struct receipt *receipt = list_last(index_at(&reading->receipts, item->path));
+    if (receipt)
+        inner = take_receipt(reading, receipt);
     if (!equal(inner.path, "") && !unpacking.piece->refused.text)
         take_item(&inner, &unpacking);
     return true;
+}
+
+/* On the page that lists all uploads, each comment follows its sender's name, as in <b>Lee,
+ * Ann</b>. The page does not say for certain which upload it came with, so it counts for each. A
+ * name that has no upload is a stray. */
+static void read_page_of_comments(struct reading *reading)
+{
+    const char *page = read_file(join_path(reading->store, "record"), MOST_UPLOAD_BYTES, NULL);
+    struct index names = {0};
+    struct upload *upload;
+    EACH(upload, reading->uploads)
+        list_add(index_at(&names, name_key(upload->sender->name.text)), upload);
+    const struct words tags = split(page ? page : "", '<');
+    struct list own = {0};
+    const struct block *mark = pool_mark();
+    for (size_t i = 0; i < tags.count; i++) {
+        const char *end = strchr(tags.items[i], '>'), *words = format("%.200s", end ? end + 1 : "");
+        struct list *named = index_at(&names, name_key(words));
+        if (!named->count && starts_with(tags.items[i], "b>") && strchr(words, ',') &&
+            !strpbrk(words, DIGITS "&:")) {
+            struct origin origin = NO_ORIGIN;
+            origin.id = origin.name = words;
+            list_add(named, upload_of(reading, &origin, authors_of(reading, &STRAY, &origin)));
+            reading->current->has_code_in_comment = true;
+        }
+        own = named->count ? *named : own;
+        if (holds_code_or_link(tags.items[i]))
+            EACH(upload, own)
+                upload->has_code_in_comment = true;
+        pool_release(mark);
+    }
+}
+
+/* The download's records may list more than it holds. */
+static void miss_listed_files(struct reading *reading)
+{
+    const char *folder;
+    EACH(folder, reading->listed) {
+        take_upload(&(struct item){.path = folder, .type = ITEM_FOLDER}, reading);
+        reading->current->files_due++;
+    }
+    struct upload *upload;
+    EACH(upload, reading->uploads)
+        if (upload->files_due > 0)
+            COMPLAIN(piece_of(upload, &NO_ORIGIN)->damaged,
+                     "the download lacks a file that %s lists", reading->lms->name);
+}
+
+/* A folder or an archive that holds only an LMS's download looks like one student's work. */
+static void refuse_wrapped(const char *path, const struct upload *upload)
+{
+    struct survey survey = {0};
+    const char *archive = NULL;
+    const struct sent_file *file;
+    EACH(file, upload->files) {
+        const char *inner = strchr(file->path.text, '/');
+        archive = inner ? text_before(file->path.text, inner) : "";
+        if (!archive_stem(archive))
+            return;
+        survey_item(&(struct item){.path = inner + 1, .type = ITEM_FILE}, &survey);
+    }
+    if (lms_found(&survey) != &FOLDERS)
+        die("%s only holds %s, a download from %s, so nothing was changed. Give that file itself",
+            path, archive, lms_found(&survey)->name);
 }
 
 static int by_sender_and_time(const void *left, const void *right)
@@ -369,16 +410,20 @@ struct delivery download_read(const char *path, bool single)
                     &reading);
     else
         walk(path, survey.not_utf8, take_upload, &reading);
-    bool has_sender = false;
+    miss_listed_files(&reading);
+    struct list senders = {0};
     const struct upload *upload;
     EACH(upload, reading.uploads)
-        has_sender |= upload->sender->lms != &STRAY;
-    if (!has_sender)
+        if (upload->sender->lms != &STRAY)
+            list_add(&senders, upload);
+    if (reading.lms == &FOLDERS && senders.count == 1)
+        refuse_wrapped(path, list_only(&senders));
+    if (senders.count == 0)
         die("%s holds no student's work: give a folder with a folder for each student, or an LMS's "
             "download",
             path);
     upload_drop_kit(reading.current);
-    if (reading.lms->comments == COMMENTS_ON_A_PAGE)
+    if (reading.lms->has_page_of_comments)
         read_page_of_comments(&reading);
     list_sort(&reading.uploads, by_sender_and_time);
     return (struct delivery){path, reading.uploads, survey.newest};

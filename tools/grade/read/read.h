@@ -11,6 +11,7 @@ enum file_kind {
     FILE_LOG,      /* worklog.json, whose old versions are never an answer */
     FILE_DOCUMENT, /* for a person to read, like Answers.pdf */
     FILE_SOURCE,   /* code under a name that no lesson has, or a link to code elsewhere */
+    FILE_BUILT,    /* a Makefile, or what a compiler writes */
     FILE_OTHER
 };
 
@@ -19,8 +20,9 @@ enum file_kind {
 
 /* Canvas sends each file of an upload by itself. With the others, the upload is one piece. */
 struct piece {
-    struct kept slot; /* pieces that were sent under one name have one slot */
-    double rank;      /* and of those, the later has the higher rank */
+    struct kept slot; /* these three are as in struct origin */
+    double rank;
+    int repeats;
     double bytes, items;
     int files_kept;
     struct kept refused; /* why nothing of it is read; NULL if it is */
@@ -32,7 +34,7 @@ struct sent_file {
     struct kept path;   /* within the upload */
     struct kept meant;  /* the name that it stands for */
     struct kept stored; /* where its bytes are; NULL for a link, and for what is not kept */
-    uint64_t hash;
+    uint64_t hash;      /* of its bytes; 0 for a link */
     const struct piece *piece;
 };
 
@@ -47,7 +49,8 @@ struct upload {
     struct kept receipt;      /* the time as its receipt has it, perhaps with a zone; or "" */
     struct kept history;      /* as in struct authors */
     bool has_code_in_comment; /* or a link, in what the download's records quote of the sender */
-    bool has_renamed_archive; /* as lab-1.zip may be of an earlier lab.zip */
+    bool is_draft;            /* by its receipt */
+    int files_due;            /* how many more the download's records list than it has */
     struct list pieces, files;
     struct list misplaced; /* the student's own, under a lesson's name in the kit's other folders */
 };
@@ -64,15 +67,17 @@ struct delivery download_read(const char *path, bool single);
 
 /* `meant` is the name that meant_name gives. */
 enum file_kind file_kind_of(const char *meant);
-/* Whether a person marks it, as part of the written answers. */
+/* Whether it may hold written answers. A file of unknown kind may. */
 bool is_writing(const struct sent_file *file);
 /* A student who uploads the whole kit uploads its own files too. This takes them out. */
 void upload_drop_kit(struct upload *upload);
-/* The times of the sender's other uploads, which the download lacks: a line each, with "?" for one
- * that is not known. NULL if the download does not say. */
+/* The sender's other uploads, a line each: a time, or "?" where that is not known. Where the LMS
+ * numbers the files of one name, a line is "?N NAME" for a file that N earlier ones had the name
+ * of. NULL if the download does not say. */
 struct kept history_of(const struct upload *upload);
-/* The same in every download that holds the upload, whatever its sender is called by then. */
-uint64_t upload_fingerprint(const struct upload *upload);
+/* The same in every download that holds the upload, whatever its sender is called by then. It takes
+ * in the bytes of files that are not kept only with `whole`. */
+uint64_t upload_fingerprint(const struct upload *upload, bool whole);
 
 enum answer_state {
     ANSWER_NONE,    /* there is no file, or only the starter */

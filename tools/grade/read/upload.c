@@ -30,13 +30,17 @@ enum file_kind file_kind_of(const char *meant)
     if (has_word("c h cc cpp cxx cl cu frag glsl hlsl url webloc", ending) ||
         equal(meant, "link.html"))
         return FILE_SOURCE;
-    return FILE_OTHER;
+    return equal(meant, "makefile") || has_word("o d a so exe out", ending) ? FILE_BUILT
+                                                                            : FILE_OTHER;
 }
 
 bool is_writing(const struct sent_file *file)
 {
-    return file->kind == FILE_DOCUMENT ||
-           (file->kind == FILE_PROSE && !equal(file->meant.text, "predictions.txt"));
+    static struct pattern link = {.text = "^answers\\.|^link\\.html$|\\.(url|webloc)$"};
+    if (file->kind == FILE_SOURCE)
+        return pattern_find(&link, file->meant.text, &(struct match){0});
+    return file->kind != FILE_ANSWER && file->kind != FILE_LOG && file->kind != FILE_BUILT &&
+           !equal(file->meant.text, "predictions.txt");
 }
 
 /* Where a copy of the kit starts in a path that goes through lessons/NN-name/; NULL if none does.
@@ -90,7 +94,7 @@ void upload_drop_kit(struct upload *upload)
         bool drop = strstr(file->path.text, "/starter/") &&
                     lesson_number(base_name(folder_of(folder_of(file->path.text))));
         const struct block *inner = pool_mark();
-        bool is_misplaced = false;
+        bool is_misplaced = drop && file->kind == FILE_ANSWER && file->stored.text;
         for (size_t i = 0; i < roots.count && !drop; i++) {
             drop = is_the_kits(file, roots.items[i]);
             is_misplaced = drop && file->kind == FILE_ANSWER && file->stored.text &&
@@ -108,19 +112,18 @@ void upload_drop_kit(struct upload *upload)
     pool_release(mark);
 }
 
-/* Canvas has no list, but it calls a second sse.c sse-1.c. */
 struct kept history_of(const struct upload *upload)
 {
+    if (!upload->sender->lms->drops_earlier_uploads)
+        return upload->history;
     const struct block *mark = pool_mark();
-    bool is_renamed = upload->has_renamed_archive;
-    const struct sent_file *file;
-    EACH(file, upload->files)
-        is_renamed |= upload->sender->lms->drops_earlier_uploads &&
-                      (file->kind == FILE_ANSWER || is_writing(file)) &&
-                      starts_with(lower_case(file->path.text),
-                                  format("%s-", split(file->meant.text, '.').items[0]));
+    const char *lines = "";
+    const struct piece *piece;
+    EACH(piece, upload->pieces)
+        lines = format("%s?%d %s\n", lines, piece->repeats, one_line(piece->slot.text));
+    const struct kept history = keep(printable(lines));
     pool_release(mark);
-    return is_renamed ? (struct kept){"?"} : upload->history;
+    return history;
 }
 
 static uint64_t hash_text(uint64_t hash, const char *text)
@@ -128,13 +131,15 @@ static uint64_t hash_text(uint64_t hash, const char *text)
     return text ? hash_bytes(hash, text, strlen(text) + 1) : hash;
 }
 
-uint64_t upload_fingerprint(const struct upload *upload)
+uint64_t upload_fingerprint(const struct upload *upload, bool whole)
 {
     uint64_t sum = hash_text(HASH_START, format("%s %s %.0f", upload->sender->id.text,
                                                 time_text(upload->submitted), upload->rank));
     const struct sent_file *file;
     EACH(file, upload->files)
-        sum += equal(file->path.text, TYPED_TEXT) ? 0 : hash_text(file->hash, file->path.text);
+        if (!equal(file->path.text, TYPED_TEXT))
+            sum +=
+                hash_text(whole || file->kind <= FILE_DOCUMENT ? file->hash : 0, file->path.text);
     const struct piece *piece;
     EACH(piece, upload->pieces)
         sum += hash_text(hash_text(HASH_START, piece->refused.text), piece->damaged.text);

@@ -68,7 +68,8 @@ static double days_of_mark(const struct scoring *scoring, const struct attempt *
         return NAN;
     if (time_after(taken, due).most <= 0)
         return time_after(taken, download->due).most <= 0 ? NAN : 0;
-    const struct moment lacking = last_seen_without(scoring->student, attempt, scoring->assignment);
+    const struct moment lacking =
+        last_seen_without(scoring->term, scoring->student, attempt, scoring->assignment);
     const double after = after_deadline(scoring, lacking, due).most;
     return time_after(due, download->due).least > 0 ||
                    (after > 0 && after < time_after(lacking, due).most)
@@ -92,7 +93,7 @@ static bool doubt_by_status(const struct scoring *scoring, const struct attempt 
             if (most < ours.least)
                 days->least = least;
             if (least > days_in(time_after(attempt->submitted, due).most) &&
-                isnan(member->due.wall) && !(time_after(due, attempt->download->due).least > 0))
+                !(time_after(due, attempt->download->due).least > 0))
                 days->most = most;
             return days->least != ours.least || days->most != ours.most;
         }
@@ -126,8 +127,11 @@ static const char *lateness_question(const struct scoring *scoring, const struct
         : *attempt->receipt.text
             ? "has receipts in a time zone that is not the course's. Correct `timezone`"
         : attempt->sender->lms->ids == IDS_PER_ASSIGNMENT
-            ? "has uploads whose time no worksheet gives for certain. Download both anew, and "
-              "grade them together"
+            ? "has uploads whose time no worksheet gives for certain. Download the submissions "
+              "anew, then the worksheet, and grade them together"
+        : attempt->sender->lms == &FOLDERS
+            ? "was saved after the deadline, and does not say when its work was sent. Have it sent "
+              "to the LMS"
             : "has uploads whose time is not known. Grade the download as the LMS gives it";
     return format("%s: %s %s. Or add to %s how many days after the due date each came:%s",
                   scoring->title, path, cause, scoring->term->overrides.sheet.path,
@@ -179,13 +183,18 @@ static struct lateness lateness_from(const struct scoring *scoring, const struct
     home.uploads = &uploads;
     struct moment due = scoring->scheme->assignments[scoring->assignment].due;
     const bool only_late = attempt->sender->lms->times == TIMES_ONLY_LATE;
-    const double days = !isnan(attempt->days_late)                  ? attempt->days_late
-                        : attempt->sender->lms->times == TIMES_NONE ? 0
-                        : !only_late || attempt->time_is_bound      ? NAN
+    const double days = !isnan(attempt->days_late) ? attempt->days_late
+                        : attempt->sender->lms->times == TIMES_NONE && !scoring->term->has_lms[own]
+                            ? 0
+                        : !only_late || attempt->time_is_bound ? NAN
                         : attempt->late ? days_of_mark(&home, attempt, own_due)
                                         : 0;
-    if (isnan(own_due.wall) && !only_late && isnan(attempt->days_late))
-        return (struct lateness){0};
+    if (isnan(own_due.wall) && !only_late && isnan(attempt->days_late)) {
+        struct span range = {0, 0};
+        return doubt_by_status(&home, attempt, own_due, &range)
+                   ? lateness_in_days(scoring, range, attempt, false)
+                   : (struct lateness){0};
+    }
     if (isnan(own_due.wall)) /* days can be counted from any day */
         due = own_due = (struct moment){0, NAN};
     const bool has_time = !isnan(attempt->submitted.wall);
@@ -196,7 +205,8 @@ static struct lateness lateness_from(const struct scoring *scoring, const struct
     const struct moment time =
         !isnan(days) ? (struct moment){own_due.wall + days * DAY_SECONDS, own_due.offset}
         : has_time   ? sent
-                     : IN_UTC(attempt->download->taken);
+        : attempt->sender->lms == &FOLDERS ? first_seen(scoring->student, attempt)
+                                           : IN_UTC(attempt->download->taken);
     const struct span here = after_deadline(scoring, time, due),
                       there = after_deadline(&home, time, own_due);
     struct span late = {fmin(here.least, there.least), fmin(here.most, there.most)};
@@ -260,13 +270,30 @@ struct lateness lateness_or_less(struct lateness lateness, struct lateness earli
     return lateness;
 }
 
-bool was_collected_after_deadline(const struct scoring *scoring)
+struct lateness lateness_either(struct lateness first, struct lateness second, const char *question)
+{
+    return second.most > first.most || second.slip_days.most > first.slip_days.most
+               ? lateness_or_less(second, first, question)
+               : lateness_or_less(first, second, question);
+}
+
+static bool is_after_deadline(const struct scoring *scoring, const struct download *download)
 {
     const struct moment due = scoring->scheme->assignments[scoring->assignment].due;
+    return download->collects[scoring->assignment] &&
+           !is_beside_lms(scoring->term, download, scoring->assignment) &&
+           !(after_deadline(scoring, IN_UTC(download->taken), due).least <= 0);
+}
+
+bool was_collected_after_deadline(const struct scoring *scoring)
+{
     const struct download *download;
     EACH(download, scoring->student->downloads)
-        if (download->collects[scoring->assignment] &&
-            !(after_deadline(scoring, IN_UTC(download->taken), due).least <= 0))
+        if (is_after_deadline(scoring, download))
+            return true;
+    const struct attempt *attempt;
+    EACH(attempt, scoring->student->attempts)
+        if (is_after_deadline(scoring, attempt->download))
             return true;
     return false;
 }
@@ -286,24 +313,16 @@ struct grade absence_of(const struct scoring *scoring, const char *item)
     const char *zero = score_line(scoring, item, "0"), *path = term->overrides.sheet.path;
     const char *shared = doubt_of(term, student, i, DOUBT_ABSENCE);
     const bool is_seen = was_collected_after_deadline(scoring);
-    bool was_left_out = false;
-    const struct attempt *attempt;
-    EACH(attempt, student->attempts)
-        was_left_out |= attempt->download->collects[i];
     const struct moment now = IN_UTC((double)time(NULL));
     const bool is_current = term->wanted[i] && student->row;
     const bool is_open = after_deadline(scoring, now, assignment->due).least <= 0 ||
                          (is_current && time_after(now, student->row->person->due).least <= 0);
-    if (lms_grade_of(term, student, i).shows_work && !was_left_out)
-        grade.question = format("%s: the gradebook shows uploads that no download holds. Grade a "
-                                "newer download, or give each a score in %s:%s",
-                                scoring->title, path, zero);
-    else if (scoring->scheme->course->missing_is_zero == 0 || is_open ||
-             (!is_seen && term->book && !student->row) /* they may have left the course */)
+    if (scoring->scheme->course->missing_is_zero == 0 || is_open ||
+        (!is_seen && term->book && !student->row) /* they may have left the course */)
         return grade;
-    else if (shared)
+    if (shared)
         grade.question = format("%s%s", shared, ends_with(shared, ":") ? zero : "");
-    else if (!is_seen && !was_left_out)
+    else if (!is_seen)
         grade.question = format("%s: no download of these students' section is known to be from "
                                 "after their deadline. Grade a newer one with its gradebook, "
                                 "or add the line of each who sent nothing to %s:%s",

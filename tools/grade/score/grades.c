@@ -138,7 +138,7 @@ static struct grade add_written(const struct scoring *scoring, struct result *re
                             score_line(scoring, format("%s written", assignment->name), "POINTS")));
     apply_marks(scoring, &result->written,
                 (struct item_of_course){ITEM_WRITTEN, scoring->assignment}, "");
-    const struct lateness lateness = lateness_of_writing(scoring, result);
+    const struct lateness lateness = lateness_of_writing(scoring);
     parts[1] = after_penalty(result, result->written, lateness);
     const bool is_late = result->written.score > parts[1].score;
     struct grade sum = scaled(add_up(parts, 2, 0), assignment->points);
@@ -148,19 +148,15 @@ static struct grade add_written(const struct scoring *scoring, struct result *re
     return sum;
 }
 
-const char *doubt_of_uploads(const struct scoring *scoring, const struct attempt *latest)
+const char *doubt_of_draft(const struct scoring *scoring, const struct attempt *upload)
 {
     const char *name = scoring->student->name.text, *path = scoring->term->overrides.sheet.path;
-    if (latest && latest->was_resent)
-        return format("%s: the worksheet shows an upload by %s that may be newer than %s. Download "
-                      "both anew, and grade them together.",
-                      scoring->title, name, latest->download->path.text);
-    if (latest && latest->is_draft && isnan(latest->days_late))
-        return format("%s: %s's upload in %s is a draft, which they have not submitted. Say in %s "
+    if (upload && upload->is_draft && isnan(upload->days_late))
+        return format("%s: %s's upload in %s is a draft, or is not shown as submitted. Say in %s "
                       "whether it counts:%s%s",
-                      scoring->title, name, latest->download->path.text, path,
-                      upload_line(scoring->term, latest, "DAYS days late"),
-                      upload_line(scoring->term, latest, "EX"));
+                      scoring->title, name, upload->download->path.text, path,
+                      upload_line(scoring->term, upload, "DAYS days late"),
+                      upload_line(scoring->term, upload, "EX"));
     return NULL;
 }
 
@@ -208,7 +204,7 @@ static const char *doubt_from_before(const struct scoring *scoring, const struct
         const struct timeline uploads = timeline_of(scoring->term, scoring->student, own, 0);
         doubt = doubt_of(scoring->term, scoring->student, own, DOUBT_WORK);
         if (!doubt && uploads.count)
-            doubt = doubt_of_uploads(scoring, &uploads.attempts[uploads.count - 1]);
+            doubt = doubt_of_draft(scoring, &uploads.attempts[uploads.count - 1]);
         if (!doubt && (part->lateness.days > 0 || (!uploads.count && !part->folder)))
             doubt = doubt_of(scoring->term, scoring->student, own,
                              uploads.count ? DOUBT_MARKS : DOUBT_ABSENCE);
@@ -233,8 +229,8 @@ static void score_lessons(const struct scoring *scoring, struct result *result, 
             ask_for_score(scoring, part, n,
                           "it has moved here from an assignment in which these students' uploads "
                           "are in doubt. Answer the questions on that.");
-        if (doubt_of_uploads(scoring, result->latest))
-            put_in_doubt(&part->grade, doubt_of_uploads(scoring, result->latest));
+        if (doubt_of_draft(scoring, result->latest))
+            put_in_doubt(&part->grade, doubt_of_draft(scoring, result->latest));
         const struct item_of_course item = {ITEM_LESSON, n};
         const bool is_marked = apply_marks(scoring, &part->grade, item, "set by hand");
         if (!stated_lateness(scoring, item, &part->lateness) && is_marked)

@@ -72,13 +72,9 @@ struct lateness lateness_of_marks(const struct scoring *scoring, const struct pa
         "they are. Add to %s how many days after the due date the work came that you marked:%s",
         scoring->title, n, scoring->term->overrides.sheet.path,
         score_line(scoring, format("lesson%d", n), "DAYS days late"));
-    for (size_t i = 0; i < scoring->uploads->count; i++) {
-        const struct lateness other = lateness_of(scoring, &scoring->uploads->attempts[i]);
-        const bool costs_more =
-            other.most > lateness.most || other.slip_days.most > lateness.slip_days.most;
-        lateness = costs_more ? lateness_or_less(other, lateness, question)
-                              : lateness_or_less(lateness, other, question);
-    }
+    for (size_t i = 0; i < scoring->uploads->count; i++)
+        lateness = lateness_either(lateness, lateness_of(scoring, &scoring->uploads->attempts[i]),
+                                   question);
     return lateness;
 }
 

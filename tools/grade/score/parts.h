@@ -23,8 +23,8 @@ struct scoring {
 /* grades.c */
 void add_remark(struct grade *grade, const char *remark);
 void put_in_doubt(struct grade *grade, const char *question);
-/* What the LMS says of the last upload can put all of them in doubt. NULL if it does not. */
-const char *doubt_of_uploads(const struct scoring *scoring, const struct attempt *latest);
+/* The question whether an upload counts, if it is a draft; otherwise NULL. */
+const char *doubt_of_draft(const struct scoring *scoring, const struct attempt *upload);
 
 /* deadline.c */
 struct lateness lateness_of(const struct scoring *scoring, const struct attempt *attempt);
@@ -36,6 +36,9 @@ bool may_cost_less(struct lateness first, struct lateness second);
 /* The lateness of work that may have come earlier. It has the question if that would cost less. */
 struct lateness lateness_or_less(struct lateness lateness, struct lateness earlier,
                                  const char *question);
+/* The same for work that came at either of two times. */
+struct lateness lateness_either(struct lateness first, struct lateness second,
+                                const char *question);
 /* Whether a download that would hold the student's work was made after their deadline. */
 bool was_collected_after_deadline(const struct scoring *scoring);
 /* What having sent nothing earns: 0, or NaN with or without a question. Its answer is a line for
@@ -58,8 +61,8 @@ void ask_for_score(const struct scoring *scoring, struct part *part, int n, cons
 /* The part for lesson `n`. There may be no versions. */
 struct part choose_part(const struct scoring *scoring, const struct versions *versions, int n);
 
-/* writing.c: it needs the result's lessons. */
-struct lateness lateness_of_writing(const struct scoring *scoring, const struct result *result);
+/* writing.c */
+struct lateness lateness_of_writing(const struct scoring *scoring);
 
 /* slip_days.c: fills `order` with the places of the scheme's assignments. Those with no due date
  * come last. */

@@ -77,7 +77,7 @@ static struct slip_claim claim_of_uploads(const struct scoring *scoring,
         any_may_count |= part->grade.question || (part->grade.score > 0 && part->lateness.question);
     }
     if (result->written.max_score > 0)
-        slip_claim_add(&claim, result->written, lateness_of_writing(scoring, result));
+        slip_claim_add(&claim, result->written, lateness_of_writing(scoring));
     for (size_t i = 0; any_may_count && i < result->uploads.count; i++)
         slip_claim_add(&claim, (struct grade){.score = NAN},
                        lateness_of(scoring, &result->uploads.attempts[i]));
@@ -90,7 +90,7 @@ static struct slip_claim claim_of(const struct scoring *scoring, const struct re
 {
     const bool has_question = result->questions.count > 0;
     const struct span unknown = {0, INFINITY};
-    if (has_question && (!result->latest || doubt_of_uploads(scoring, result->latest)))
+    if (has_question && (!result->latest || doubt_of_draft(scoring, result->latest)))
         return (struct slip_claim){unknown, NULL};
     if (!result->latest && isnan(result->grade.score) &&
         !scoring->term->collected[scoring->assignment])
@@ -104,6 +104,9 @@ static struct slip_claim claim_of(const struct scoring *scoring, const struct re
                 scoring->term->overrides.sheet.path,
                 score_line(scoring, scoring->scheme->assignments[scoring->assignment].name, "0"))};
     struct slip_claim claim = claim_of_uploads(scoring, result);
+    if (result->latest && scoring->term->has_lms[scoring->assignment] &&
+        !was_collected_after_deadline(scoring))
+        return (struct slip_claim){unknown, "Grade a download of that from after its deadline."};
     claim.doubt = has_question || result->overruled ? NULL : claim.doubt;
     claim.days.least = result->overruled ? 0 : claim.days.least;
     return claim;

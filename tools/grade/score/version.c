@@ -87,6 +87,17 @@ static bool is_better(const struct part *a, const struct part *b)
                : a->lateness.slip_days.most < b->lateness.slip_days.most;
 }
 
+/* With keep_best, an upload that no download holds matters only if it could be worth more. */
+static bool unseen_may_count(const struct scoring *scoring, const struct versions *versions,
+                             const struct part *best)
+{
+    if (!versions->unseen || best->grade.question)
+        return false;
+    const bool keeps_best =
+        scoring->scheme->course->keep_best > 0 || versions->latest->download->keep_best;
+    return !keeps_best || worth(best, true) < 100 - lateness_of(scoring, versions->unseen).least;
+}
+
 /* The last version counts. With keep_best it is the one that is worth most, and among equals the
  * one that takes the fewest slip days. That is certain only if no other might be worth more. */
 struct part choose_part(const struct scoring *scoring, const struct versions *versions, int n)
@@ -132,12 +143,21 @@ struct part choose_part(const struct scoring *scoring, const struct versions *ve
         put_in_doubt(&best->grade,
                      format("%s: it is not certain which of %s's uploads is the last, the one in "
                             "%s or the one in %s. "
-                            "Download anew and grade that, or leave the earlier out in %s:%s%s",
+                            "Add one of these to %s:%s%s",
                             scoring->title, scoring->student->name.text,
                             versions->rival->download->path.text,
                             best->attempt->download->path.text, scoring->term->overrides.sheet.path,
-                            upload_line(scoring->term, versions->rival, "EX"),
-                            upload_line(scoring->term, best->attempt, "EX")));
+                            upload_line(scoring->term, versions->rival,
+                                        format("after %s", best->attempt->id.text)),
+                            upload_line(scoring->term, best->attempt,
+                                        format("after %s", versions->rival->id.text))));
+    else if (versions->items[best - parts].draft)
+        put_in_doubt(&best->grade, doubt_of_draft(scoring, versions->items[best - parts].draft));
+    else if (unseen_may_count(scoring, versions, best))
+        ask_for_score(scoring, best, n,
+                      "the LMS shows that these students had an upload that no download holds, and "
+                      "its answer may be the one that counts. "
+                      "Have them send their answer again.");
     else if (versions->unused && best->grade.score < best->grade.max_score)
         ask_for_score(scoring, best, n,
                       format("%s's work earns %g of %g points, but %s in %s was not used, and may "

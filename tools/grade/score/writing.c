@@ -25,77 +25,81 @@ static bool was_sent(const struct timeline *uploads, const struct attempt *attem
     return name != NULL;
 }
 
-/* A late file may as well be a screenshot or a doctor's note. It is certain to be the written
- * answers if its name says so, or if the student has sent nothing else to read. */
-static bool is_the_answers(const struct timeline *uploads, const char *text)
+static bool is_called(const char *text, const char *stem)
 {
-    static struct pattern answers = {.text = "answers|report|write.?up|question"};
-    bool is_only = true;
-    const char *other;
-    for (size_t i = 0; i < uploads->count; i++)
-        EACH(other, uploads->attempts[i].texts)
-            is_only &= equal(name_of(other), name_of(text));
-    return is_only || pattern_find(&answers, name_of(text), &(struct match){0});
+    return stem && equal(split(name_of(text), '.').items[0], stem);
 }
 
-/* The last upload that brought something new to read or, with `certain`, new written answers. NULL
- * if none has anything to read. A record of an older release has one hash for all its texts, so a
- * later upload's are not certain to be new. */
-static const struct attempt *last_to_add(const struct scoring *scoring, bool certain)
+/* The name, without its ending, of the file that is certain to hold the written answers; or NULL.
+ * Any other file may be a screenshot or a doctor's note as well. */
+static const char *name_of_answers(const struct timeline *uploads)
+{
+    static const char *const stems[] = {" answers", " report", " writeup"};
+    const char *text;
+    for (size_t k = 0; k < COUNT_OF(stems); k++)
+        for (size_t i = 0; i < uploads->count; i++)
+            EACH(text, uploads->attempts[i].texts)
+                if (is_called(text, stems[k]))
+                    return stems[k];
+    return NULL;
+}
+
+/* Whether an upload brought a new text under that name or, with NULL, under any. A record of an
+ * older release has one hash for all its texts, and no names. */
+static bool adds_text(const struct timeline *uploads, const struct attempt *attempt,
+                      const char *stem)
+{
+    const char *text;
+    EACH(text, attempt->texts)
+        if ((!stem || is_called(text, stem)) && !was_sent(uploads, attempt, text))
+            return true;
+    return !stem && *attempt->writing.text && !attempt->texts.count;
+}
+
+/* It is as late as the last upload that brought new written answers. Where other uploads may have
+ * had them, it is a question if their penalties differ. Those are all that brought something new
+ * since or, if no file is certain to be the answers, all. */
+struct lateness lateness_of_writing(const struct scoring *scoring)
 {
     const struct timeline *uploads = scoring->uploads;
-    const struct attempt *found = NULL;
-    for (size_t i = 0; i < uploads->count; i++) {
-        const struct attempt *attempt = &uploads->attempts[i];
-        if (!*attempt->writing.text)
-            continue;
-        bool adds = !found || found->is_draft;
-        if (!adds && equal(found->writing.text, attempt->writing.text)) {
-            adds = !may_cost_less(lateness_of(scoring, found), lateness_of(scoring, attempt));
-        } else if (!adds && !(found->texts.count && attempt->texts.count)) {
-            adds = !certain;
-        } else {
-            const char *text;
-            EACH(text, attempt->texts)
-                adds |= !was_sent(uploads, attempt, text) &&
-                        (!certain || is_the_answers(uploads, text));
-        }
-        found = adds ? attempt : found;
-    }
-    return found;
-}
-
-/* Where no upload has anything to read, the answers may be in the code, or have come on paper. */
-struct lateness lateness_of_writing(const struct scoring *scoring, const struct result *result)
-{
-    const struct attempt *last = last_to_add(scoring, false);
-    struct lateness lateness = lateness_of(scoring, last);
+    struct lateness lateness = {0};
     if (stated_lateness(scoring, (struct item_of_course){ITEM_WRITTEN, scoring->assignment},
-                        &lateness))
+                        &lateness) ||
+        uploads->count == 0)
         return lateness;
-    EACH_LESSON(n, result->parts) {
-        const struct lateness own = result->parts[n]->lateness;
-        if (!last && (own.most > lateness.most ||
-                      (own.most == lateness.most && own.slip_days.most > lateness.slip_days.most)))
-            lateness = own;
+    const char *question = format(
+        "%s: these students have a late upload, and it is not certain that their written "
+        "answers came with it. See answers.html, and add to %s how many days after the due "
+        "date those came:%s",
+        scoring->title, scoring->term->overrides.sheet.path,
+        score_line(scoring,
+                   format("%s written", scoring->scheme->assignments[scoring->assignment].name),
+                   "DAYS days late"));
+    const char *stem = name_of_answers(uploads);
+    const struct attempt *first = uploads->attempts, *end = first + uploads->count, *from = first,
+                         *previous = NULL;
+    bool has_writing = false;
+    for (const struct attempt *each = first; each < end; each++) {
+        has_writing |= *each->writing.text != '\0';
+        if (stem && adds_text(uploads, each, stem)) {
+            previous = adds_text(uploads, from, stem) && from < each ? from : NULL;
+            from = each;
+        }
     }
-    const struct attempt *certain = last_to_add(scoring, true);
-    /* The LMS may show an earlier upload that no download holds, and that may have had them. */
+    lateness = lateness_of(scoring, from);
+    /* A folder has no time, so an upload that seems to be earlier may be later. */
+    const bool is_undated = from->sender->lms == &FOLDERS;
+    for (const struct attempt *each = is_undated ? first : from + 1; each < end; each++) {
+        const struct lateness own = lateness_of(scoring, each);
+        if (!stem || from->is_draft || adds_text(uploads, each, NULL) ||
+            (each > from && each->sender->lms != &FOLDERS && *each->writing.text &&
+             own.most < lateness.least))
+            lateness = lateness_either(lateness, own, question);
+    }
     const struct attempt *unseen =
-        certain ? unseen_before(scoring->term, scoring->student, scoring->assignment, certain,
-                                certain > scoring->uploads->attempts ? certain - 1 : NULL)
-                : NULL;
-    certain = unseen && isnan(certain->days_late) ? unseen : certain;
-    if (last && last == certain)
-        return lateness;
-    return lateness_or_less(
-        lateness, lateness_of(scoring, certain),
-        format(
-            "%s: these students have a late upload, and it is not certain that their written "
-            "answers came with it. See answers.html, and add to %s how many days after the due "
-            "date those came:%s",
-            scoring->title, scoring->term->overrides.sheet.path,
-            score_line(scoring,
-                       format("%s written", scoring->scheme->assignments[scoring->assignment].name),
-                       "DAYS days late")));
+        unseen_before(scoring->term, scoring->student, scoring->assignment, from, previous);
+    if (unseen && isnan(from->days_late))
+        lateness = lateness_or_less(lateness, lateness_of(scoring, unseen), question);
+    /* With nothing to read, the answers may have come on paper. */
+    return has_writing ? lateness : lateness_or_less(lateness, (struct lateness){0}, question);
 }

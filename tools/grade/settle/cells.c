@@ -1,4 +1,4 @@
-/* A gradebook's cell can say what no download does: that there is work to grade, that a student is
+/* A gradebook's cell can say what no download does: that a student is
  * excused, or that a person has given another grade. That is stored until the next export with the
  * same cell, since later runs may have another assignment's or another section's. */
 #include "grade/settle/parts.h"
@@ -21,11 +21,11 @@ struct words keys_of_cell(const struct term *term, const struct student *student
     return keys;
 }
 
-static json_t *stored_cell(const struct term *term, struct words keys)
+json_t *stored_cell(const json_t *cells, struct words keys)
 {
     json_t *cell = NULL;
     for (size_t k = 0; k < keys.count && !cell; k++)
-        cell = json_object_get(term->cells, keys.items[k]);
+        cell = json_object_get(cells, keys.items[k]);
     return cell;
 }
 
@@ -42,15 +42,13 @@ static bool is_released(const struct student *student, int assignment, double sh
 struct lms_grade lms_grade_of(const struct term *term, const struct student *student,
                               int assignment)
 {
-    const json_t *cell = stored_cell(term, keys_of_cell(term, student, assignment));
+    const json_t *cell = stored_cell(term->cells, keys_of_cell(term, student, assignment));
     const char *text = text_at(cell, "grade");
     const double shown = typed_number(text, false);
-    return (struct lms_grade){flag_at(cell, "work"),
-                              equal(lower_case(text), "ex"),
-                              *text && isnan(shown) && !equal(lower_case(text), "ex"),
-                              flag_at(cell, "hidden"),
-                              is_released(student, assignment, shown) ? NAN : shown,
-                              typed_number(text_at(cell, "maximum"), false)};
+    return (struct lms_grade){
+        equal(lower_case(text), "ex"), *text && isnan(shown) && !equal(lower_case(text), "ex"),
+        flag_at(cell, "hidden"), is_released(student, assignment, shown) ? NAN : shown,
+        typed_number(text_at(cell, "maximum"), false)};
 }
 
 static void settle_cell(struct term *term, const struct student *student, int i, struct words keys)
@@ -62,12 +60,10 @@ static void settle_cell(struct term *term, const struct student *student, int i,
     const char *text = cell_text(row->cells, column->index),
                *shown = lms->bare_grade ? lms->bare_grade(text) : text,
                *ours = text_at(written, cell_key(column->heading, row->person->id.text));
-    const bool has_work =
-        (row->has_sent || !equal(shown, text)) && timeline_of(term, student, i, 0).count == 0;
     const bool is_foreign =
         *shown && !values_since(lms, ours, shown, column->maximum) &&
         !(term->replaces_grades && term->wanted[i] && !isnan(typed_number(shown, false)));
-    const json_t *before = stored_cell(term, keys);
+    const json_t *before = stored_cell(term->cells, keys);
     const char *path = term->book->table.path, *grade = text_at(before, "grade");
     if (*grade && !equal(grade, shown) && changed_at(path) < number_at(before, "exported"))
         die("%s is older than an export in which %s has %s for %s, and would undo that. Export "
@@ -76,11 +72,10 @@ static void settle_cell(struct term *term, const struct student *student, int i,
     const double exported = fmax(changed_at(path), number_at(before, "exported"));
     for (size_t k = 0; k < keys.count; k++)
         json_object_del(term->cells, keys.items[k]);
-    if (has_work || is_foreign)
+    if (is_foreign)
         json_object_set_new(term->cells, keys.items[0],
-                            json_pack("{sf sb ss ss}", "exported", exported, "work", has_work,
-                                      "grade", is_foreign ? printable(shown) : "", "maximum",
-                                      printable(column->maximum)));
+                            json_pack("{sf ss ss}", "exported", exported, "grade", printable(shown),
+                                      "maximum", printable(column->maximum)));
 }
 
 void settle_cells(struct term *term)
@@ -94,10 +89,10 @@ void settle_cells(struct term *term)
             const struct words keys = keys_of_cell(term, student, i);
             if (keys.count && term->columns[i])
                 settle_cell(term, student, i, keys);
-            if (keys.count && term->lacks_column[i] && !stored_cell(term, keys))
+            if (keys.count && term->lacks_column[i] && !stored_cell(term->cells, keys))
                 json_object_set_new(term->cells, keys.items[0], json_object());
             if (term->lacks_column[i])
-                json_object_set_new(stored_cell(term, keys), "hidden", json_true());
+                json_object_set_new(stored_cell(term->cells, keys), "hidden", json_true());
         }
         pool_release(mark);
     }

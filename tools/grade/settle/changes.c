@@ -56,7 +56,8 @@ static bool still_matters(const struct term *term, const struct attempt *upload,
 {
     const struct assignment *assignment = &term->scheme->assignments[i];
     const bool is_late = time_after(last->submitted, assignment->due).most > 0;
-    bool matters = term->scheme->course->keep_best > 0 || last->download->keep_best;
+    bool matters = last->sender->lms != &FOLDERS &&
+                   (term->scheme->course->keep_best > 0 || last->download->keep_best);
     for (int n = 0; n <= MAX_LESSON; n++) {
         const struct answer *later = attempt_answer(last, n);
         const char *own = work_in(upload, n), *next = work_in(last, n);
@@ -71,7 +72,8 @@ static bool is_cleared(const struct attempt *upload, const struct attempt *last)
 {
     const char *history = last->history.text;
     return upload->sender->lms->has_all_attempts ||
-           (history && !equal(history, "?") && !strstr(history, time_text(upload->submitted)));
+           is_same_folder(upload->download, last->download) ||
+           (history && !strchr(history, '?') && !strstr(history, time_text(upload->submitted)));
 }
 
 /* How a newer download contradicts a student's upload that it lacks; NULL if it does not. */
@@ -91,7 +93,8 @@ static const char *contradiction(struct term *term, const struct student *studen
                 last = other;
         }
     if (!last) /* someone who has no row may have left the course */
-        return (student->row || !term->book) && has_the_others(term, newer, upload)
+        return (student->row || !term->book) && (has_the_others(term, newer, upload) ||
+                                                 is_same_folder(upload->download, newer))
                    ? "has nothing of theirs"
                    : NULL;
     if (upload->sender->lms->ids == IDS_PER_ASSIGNMENT && *team_name(upload) && *team_name(last) &&
@@ -138,10 +141,11 @@ static void doubt_uploads(struct term *term, struct student *student, int i)
     const struct attempt *upload;
     EACH(upload, student->attempts) {
         if (!upload->download->collects[i] || upload->sender->lms == &STRAY ||
-            upload->sender->lms == &SINGLE || upload->left_out || upload->counts ||
-            is_in_newer_download(student, upload, i))
+            upload->sender->lms == &SINGLE || upload->left_out || upload->counts)
             continue;
-        const char *why = why_gone(term, student, upload, i),
+        const char *why = is_in_newer_download(student, upload, i)
+                              ? NULL
+                              : why_gone(term, student, upload, i),
                    *name = term->scheme->assignments[i].name;
         bool needs_score = upload->students.count > 1;
         const struct person *member;
@@ -172,7 +176,7 @@ static const struct attempt *last_work(const struct student *student, struct tim
     const struct attempt *seen;
     for (size_t k = timeline.count; k-- > 0;)
         EACH(seen, student->attempts)
-            if (*work_in(&timeline.attempts[k], lesson) &&
+            if (*work_in(&timeline.attempts[k], lesson) && !seen->left_out &&
                 (seen->download->given <= marked || seen->is_marked) &&
                 (equal(work_in(seen, lesson), work_in(&timeline.attempts[k], lesson)) ||
                  (lesson == 0 && seen->download->collects[i] &&

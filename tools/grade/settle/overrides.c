@@ -121,6 +121,18 @@ static bool find_members(struct term *term, const struct override *row, struct l
     return is_one;
 }
 
+/* An id alone does not say which of Moodle's uploads with the same files is meant. So a row that
+ * leaves one out names its time too, or that it is a draft. */
+const char *exact_id(const struct attempt *attempt)
+{
+    const bool needs_time =
+        attempt->sender->lms->ids == IDS_PER_ASSIGNMENT && !isnan(attempt->submitted.wall);
+    return attempt->is_draft ? format("%s-draft", attempt->id.text)
+           : needs_time
+               ? format("%s-%.12s", attempt->id.text, squeezed(time_text(attempt->submitted)))
+               : attempt->id.text;
+}
+
 static void settle_upload(struct term *term, const struct override *row)
 {
     const struct list *attempts = filed(term, "upload %s", row->upload);
@@ -130,14 +142,18 @@ static void settle_upload(struct term *term, const struct override *row)
         attempt->counts |= row->counts;
         attempt->is_marked |= row->is_marked;
         attempt->days_late = isnan(row->days_late) ? attempt->days_late : row->days_late;
+        if (row->after)
+            list_add_text(&attempt->earlier, row->after);
     }
-    if (row->is_marked)
-        list_add(filed(term, "marked %s", row->upload), row);
-    if (attempts->count == 0 && !(row->is_marked && ends_with(row->upload, FORMER)))
-        ask(&term->questions,
-            format("%s: no download holds the upload %s. Correct the row, or remove it.",
-                   row->where, row->upload));
-    if (row->counts || row->is_marked)
+    if (row->is_marked || row->excused)
+        list_add(filed(term, "%s %s", row->is_marked ? "marked" : "left out", row->upload), row);
+    struct list named = {0};
+    student_find(term, row->who, &named);
+    if (attempts->count == 0 && !ends_with(row->upload, row->is_marked ? FORMER : SHOWN))
+        ask_about(
+            term, row, &named,
+            format("no download holds the upload %s. Correct the row, or remove it.", row->upload));
+    if (row->counts || row->is_marked || row->after)
         return;
     list_add(filed(term, "answered %s", row->upload), row);
     if (filed(term, "answered %s", row->upload)->count > 1)
@@ -153,10 +169,7 @@ static const char *why_idle(const struct term *term, const struct override *row)
         time_after(row->due, term->scheme->assignments[item.number].due).most < 0)
         return "this due date is earlier than the assignment's own, so it extends nothing. Correct "
                "the row, or remove it.";
-    return row->unread ? format("its only figure is under '%s', which is no column of ours. Call "
-                                "the column score, bonus, due or extra_days.",
-                                row->unread)
-                       : NULL;
+    return row->doubt;
 }
 
 /* A group's row for all assignments holds for a student only while the group has them. */
@@ -207,6 +220,8 @@ void settle_overrides(struct term *term)
     EACH_ATTEMPT(attempt, term->downloads)
     {
         list_add(filed(term, "upload %s", attempt->id.text), attempt);
+        if (!equal(exact_id(attempt), attempt->id.text))
+            list_add(filed(term, "upload %s", exact_id(attempt)), attempt);
         if (*team_name(attempt))
             list_add(filed(term, "team %s", team_name(attempt)), attempt);
         pool_release(mark);

@@ -6,6 +6,11 @@
 
 /* After an upload's id, it names work that a score was set for, and that has gone or moved. */
 #define FORMER "-former"
+/* The id of an upload that only a gradebook shows ends in this. */
+#define SHOWN "-shown"
+
+/* Names an upload in a row of overrides.csv that leaves it out. */
+const char *exact_id(const struct attempt *attempt);
 
 /* The parts of the step, in their order. */
 void settle_worksheet(struct term *term);
@@ -14,8 +19,10 @@ void settle_senders(struct term *term);
 void name_students(struct term *term);
 void settle_overrides(struct term *term);
 void settle_groups(struct term *term);
+void doubt_strangers(struct term *term);
 void doubt_mixed_teams(struct term *term);
 void settle_cells(struct term *term);
+void settle_shown_uploads(struct term *term);
 void doubt_rows_of_leavers(struct term *term);
 void doubt_changes(struct term *term);
 
@@ -35,6 +42,9 @@ struct student *student_in_map(struct term *term, const struct map_row *row,
                                const bool *assignments);
 /* The student of one of an attempt's owners; NULL if they are no longer known. */
 struct student *student_with_key(struct term *term, const char *key);
+
+/* What is stored under one of the keys of a cell; NULL if nothing is. */
+json_t *stored_cell(const json_t *cells, struct words keys);
 
 void credit(struct term *term, struct student *student, struct attempt *attempt, bool for_good);
 /* With no student, it is a doubt of the whole class. */

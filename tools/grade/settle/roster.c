@@ -200,6 +200,9 @@ void enrol_class(struct term *term)
     json_decref(term->cells);
     term->cells = json_object();
     json_object_update(term->cells, json_object_get(class, "cells"));
+    json_decref(term->shown);
+    term->shown = json_object();
+    json_object_update(term->shown, json_object_get(class, "shown"));
     json_decref(class);
     const struct download *download;
     EACH(download, term->downloads) {

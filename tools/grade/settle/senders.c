@@ -135,6 +135,8 @@ static void ask_who(struct term *term, struct attempt *attempt, const struct per
         SHEET_LINE(map, NOBODY, id, "", scope));
     ask_of_class(term, download->collects, question);
     list_add_text(filed(term, "unowned %d %s", download->assignment, person_key(person)), question);
+    if (candidates->count == 0 && person == attempt->sender)
+        list_add_once(filed(term, "strangers"), attempt);
     EACH(student, *candidates)
         EACH_ASSIGNMENT(i, term, download->collects)
     add_doubt(term, student, i, DOUBT_WORK, question);
@@ -375,5 +377,57 @@ void settle_senders(struct term *term)
                 pool_release(mark);
             }
         }
+    }
+}
+
+/* Whether a name has one of a student's names, or their login, as a word of its own or as its
+ * start. */
+static bool mentions(const char *name, const struct student *student)
+{
+    const struct words words = name_words(name);
+    const struct person *known;
+    EACH(known, student->known_as) {
+        const struct words own =
+            name_words(format("%s %s %s", known->name.text, known->full_name.text, known->id.text));
+        const char *login;
+        for (size_t k = 0; k < words.count; k++) {
+            for (size_t n = 0; n < own.count; n++)
+                if (strlen(own.items[n]) > 1 && starts_with(words.items[k], own.items[n]))
+                    return true;
+            EACH(login, known->logins)
+                if (equal(words.items[k], lower_case(split(login, '@').items[0])))
+                    return true;
+        }
+    }
+    return false;
+}
+
+/* A loose file or a folder with an answer may be anyone's, and one without may be that of a student
+ * whom it names. An LMS's account may be the second one of a student with a like name. */
+void doubt_strangers(struct term *term)
+{
+    const struct attempt *attempt;
+    EACH(attempt, *filed(term, "strangers")) {
+        const struct block *mark = pool_mark();
+        const struct person *sender = attempt->sender;
+        const char *question = list_last(
+            filed(term, "unowned %d %s", attempt->download->assignment, person_key(sender)));
+        bool has_answer = false;
+        const struct answer *answer;
+        EACH(answer, attempt->answers)
+            has_answer |= answer->state >= ANSWER_UNCLEAR;
+        const struct block *inner = pool_mark();
+        struct student *student;
+        EACH(student, term->students) {
+            if (attempt->left_out || (term->has_rows && !student->stored.count))
+                continue;
+            if (sender->lms->ids == IDS_NONE
+                    ? has_answer || mentions(sender->name.text, student)
+                    : is_near_name(real_name(sender), real_name(student->person)))
+                EACH_ASSIGNMENT(i, term, attempt->download->collects)
+            add_doubt(term, student, i, DOUBT_WORK, question);
+            pool_release(inner);
+        }
+        pool_release(mark);
     }
 }

@@ -37,6 +37,7 @@ struct term {
     struct list downloads, withdrawn;
     bool wanted[MAX_ASSIGNMENTS + 1];    /* the assignments that this run is about */
     bool collected[MAX_ASSIGNMENTS + 1]; /* those that have a download */
+    bool has_lms[MAX_ASSIGNMENTS + 1];   /* and those that have one from an LMS */
     const struct book_column *columns[MAX_ASSIGNMENTS + 1]; /* each one's in `book`; or NULL */
     bool lacks_column[MAX_ASSIGNMENTS + 1];                 /* `book` should show it, and may not */
     bool is_rescore;
@@ -50,6 +51,7 @@ struct term {
     struct questions questions;
     json_t *written; /* the whole of written.json: see write/gradebook.c */
     json_t *cells;   /* what gradebooks have said that the kit did not: see cells.c */
+    json_t *shown;   /* the uploads that gradebooks have shown: see unseen.c */
     json_t *marks;   /* for each score that was set by hand, what it rests on: see changes.c */
     json_t
         *maxima; /* and what it was out of when it was first read; NULL unless grades are written */
@@ -78,7 +80,6 @@ const char *upload_line(struct term *term, const struct attempt *attempt, const 
 
 /* What the last export with a student's cell said, unless the kit wrote it or may replace it. */
 struct lms_grade {
-    bool shows_work; /* although no upload of theirs counts */
     bool excused;
     bool is_text;          /* it holds something else, such as Exempt or B+ */
     bool is_hidden;        /* a later export has lacked the column */
@@ -93,6 +94,10 @@ struct words keys_of_cell(const struct term *term, const struct student *student
  * any. */
 bool had_upload(struct term *term, const struct student *student, int assignment);
 
+/* Whether it is a folder, as of work that came by mail, for an assignment that an LMS collects.
+ * Such a folder says nothing of what the LMS holds. */
+bool is_beside_lms(const struct term *term, const struct download *download, int assignment);
+
 /* The squeezed name of the team that sent an attempt; "" if it is one student's. */
 const char *team_name(const struct attempt *attempt);
 
@@ -106,13 +111,16 @@ struct timeline {
 struct timeline timeline_of(const struct term *term, const struct student *student, int assignment,
                             int lesson);
 
+/* The date of the first download that had an upload, which was sent by then. If a folder has had
+ * another in its place since, it is the date at which this one came back. */
+struct moment first_seen(const struct student *student, const struct attempt *upload);
 /* When the last download was made that would hold an upload, and does not yet. The upload came
  * after that. NO_MOMENT if there is none. */
-struct moment last_seen_without(const struct student *student, const struct attempt *upload,
-                                int assignment);
+struct moment last_seen_without(const struct term *term, const struct student *student,
+                                const struct attempt *upload, int assignment);
 
-/* Stands for the first upload since the one before `attempt` that the LMS shows and no download
- * holds. NULL if there is none. Without a time, it is known to be missing only before the first. */
+/* Stands for the first upload between `previous`, which may be NULL, and `attempt` that the LMS has
+ * shown and no download holds. NULL if there is none. */
 const struct attempt *unseen_before(const struct term *term, const struct student *student,
                                     int assignment, const struct attempt *attempt,
                                     const struct attempt *previous);
@@ -123,6 +131,7 @@ struct version {
     const struct answer *answer; /* that upload's own */
     const char *folder;   /* NULL unless all its files are found; the verdict is FOLDER.json */
     struct words sources; /* the folders that make it up, oldest first */
+    const struct attempt *draft;    /* one that some of its files are from; or NULL */
     const struct attempt *since;    /* the first upload from which the answer has been the same */
     const struct attempt *unjudged; /* the first that may have had it, in a file that was not judged
                                        or that no download holds; or NULL */
@@ -137,6 +146,8 @@ struct versions {
     const struct attempt *rival;  /* one with another answer that may really be the last; or NULL */
     const struct attempt *unread; /* one that was graded before the lesson came here; or NULL */
     const struct attempt *unused; /* one with unused code that no later answer replaces; or NULL */
+    const struct attempt
+        *unseen; /* one that no download holds, and whose answer would count; or NULL */
 };
 struct versions versions_of(const struct term *term, const struct student *student, int assignment,
                             int lesson);

@@ -28,9 +28,9 @@ const char *doubt_of(const struct term *term, const struct student *student, int
 const char *upload_line(struct term *term, const struct attempt *attempt, const char *answer)
 {
     const struct student *only = list_only(&attempt->students);
-    return SHEET_LINE(&term->overrides.sheet,
-                      only ? student_handle(term, only) : attempt->sender->name.text,
-                      format("upload %s", attempt->id.text), answer);
+    return SHEET_LINE(
+        &term->overrides.sheet, only ? student_handle(term, only) : attempt->sender->name.text,
+        format("upload %s", equal(answer, "EX") ? exact_id(attempt) : attempt->id.text), answer);
 }
 
 /* The class of a download is the gradebook that first came with it, less the sections that have no
@@ -52,13 +52,15 @@ static void settle_class(struct term *term, struct download *download)
     download->has_class = true;
     EACH(student, term->students) {
         const struct person *row = student->row ? student->row->person : NULL;
-        bool has_sent = row && student->row->has_sent;
-        EACH_ASSIGNMENT(i, term, download->collects)
-        has_sent |= lms_grade_of(term, student, i).shows_work;
-        if (row && !has_sent && index_at(&sections, row->section.text)->count &&
+        if (row && index_at(&sections, row->section.text)->count &&
             !(time_after(IN_UTC(download->taken), row->due).least <= 0))
             list_add(&download->class, keep(person_key(row)).text);
     }
+}
+
+bool is_beside_lms(const struct term *term, const struct download *download, int assignment)
+{
+    return term->has_lms[assignment] && source_of(download) == &FOLDERS;
 }
 
 static void settle_classes(struct term *term)
@@ -68,13 +70,16 @@ static void settle_classes(struct term *term)
         const struct block *mark = pool_mark();
         if (term->book && !download->has_class && !download->is_partial)
             settle_class(term, download);
+        bool shows_absence = true;
+        EACH_ASSIGNMENT(i, term, download->collects)
+        shows_absence &= !is_beside_lms(term, download, i);
         struct student *student;
         const char *key;
         EACH(key, download->class)
-            if ((student = student_with_key(term, key)))
+            if (shows_absence && (student = student_with_key(term, key)))
                 list_add(&student->downloads, download);
         EACH(student, term->students)
-            if (!term->has_rows && !download->is_partial)
+            if (shows_absence && !term->has_rows && !download->is_partial)
                 list_add(&student->downloads, download);
         pool_release(mark);
     }
@@ -97,7 +102,7 @@ static void check_assignment(struct term *term, int i)
             is_unmarked |=
                 attempt->download->collects[i] && !attempt->late && !attempt->left_out &&
                 attempt->sender->lms->times == TIMES_ONLY_LATE && isnan(attempt->days_late) &&
-                time_after(last_seen_without(student, attempt, i), scheme->assignments[i].due)
+                time_after(last_seen_without(term, student, attempt, i), scheme->assignments[i].due)
                         .least > 0;
             timed += attempt->download->collects[i] && !isnan(late);
             month_late += attempt->download->collects[i] && isnan(attempt->days_late) &&
@@ -178,6 +183,7 @@ void settle(struct term *term)
     term->index = (struct index){0};
     term->questions = (struct questions){0};
     memset(term->collected, 0, sizeof term->collected);
+    memset(term->has_lms, 0, sizeof term->has_lms);
     EACH_ATTEMPT(attempt, term->withdrawn)
     for (size_t k = 0; k <= attempt->owners.count; k++)
         list_add(
@@ -187,7 +193,10 @@ void settle(struct term *term)
     const struct download *download;
     EACH(download, term->downloads) {
         EACH_ASSIGNMENT(i, term, download->collects)
-        term->collected[i] = true;
+        {
+            term->collected[i] = true;
+            term->has_lms[i] |= source_of(download) != &FOLDERS;
+        }
         check_homeless(term, download);
     }
     settle_worksheet(term);
@@ -197,7 +206,9 @@ void settle(struct term *term)
     name_students(term);
     settle_overrides(term);
     doubt_mixed_teams(term);
+    doubt_strangers(term);
     settle_cells(term);
+    settle_shown_uploads(term);
     settle_classes(term);
     doubt_rows_of_leavers(term);
     doubt_changes(term);
@@ -219,9 +230,9 @@ void term_save(const struct term *term)
         json_array_append_new(class, persons);
         pool_release(mark);
     }
-    store_save(
-        join_path(term->scheme->out, "class.json"),
-        json_pack("{so sO sO}", "students", class, "marks", term->marks, "cells", term->cells));
+    store_save(join_path(term->scheme->out, "class.json"),
+               json_pack("{so sO sO sO}", "students", class, "marks", term->marks, "cells",
+                         term->cells, "shown", term->shown));
     const struct download *download;
     EACH(download, term->downloads)
         download_save(download);

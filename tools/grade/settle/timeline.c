@@ -11,44 +11,75 @@ static int sign(double value)
     return (value > 0) - (value < 0);
 }
 
-/* Above 0 if an upload to the LMS came after a folder was saved, as one with work that came by
- * mail. 0 if that is not known: a download's date says nothing of it, since the upload may be old.
- */
-static int after_folder(const struct attempt *upload, const struct attempt *folder)
+struct moment first_seen(const struct student *student, const struct attempt *upload)
 {
-    const struct span after = time_after(upload->submitted, IN_UTC(folder->download->taken));
-    return after.most < 0 || upload->download->taken < folder->download->taken
-               ? -1
-               : after.least > 0 && !upload->time_is_bound;
+    const struct download *own = upload->download;
+    double replaced = -INFINITY, first = own->taken;
+    const struct attempt *other;
+    EACH(other, student->attempts)
+        if (!equal(other->id.text, upload->id.text) && other->download->taken < first &&
+            is_same_folder(own, other->download))
+            replaced = fmax(replaced, other->download->taken);
+    EACH(other, student->attempts)
+        if (equal(other->id.text, upload->id.text) &&
+            other->download->assignment == own->assignment && other->download->taken > replaced)
+            first = fmin(first, other->download->taken);
+    return IN_UTC(first);
 }
 
-/* Above 0 if `a` is later. The LMS's times decide, else its file numbers, else the downloads'
- * dates. It is `certain` unless nothing decides, or the order in which the downloads were given
- * says otherwise. */
-static int compare(const struct attempt *a, const struct attempt *b, bool *certain)
+static bool came_after(const struct student *student, const struct attempt *later,
+                       const struct attempt *earlier)
+{
+    return !later->time_is_bound &&
+           time_after(later->submitted, first_seen(student, earlier)).least > 0;
+}
+
+static bool is_said_to_follow(const struct attempt *later, const struct attempt *earlier)
+{
+    const char *id;
+    EACH(id, later->earlier)
+        if (equal(id, earlier->id.text))
+            return true;
+    return false;
+}
+
+/* Above 0 if `a` is later. The instructor's word decides, else the LMS's times, else its file
+ * numbers, else the downloads' dates. It is `certain` unless nothing decides, or the order in which
+ * the downloads were given says otherwise. */
+static int compare(const struct student *student, const struct attempt *a, const struct attempt *b,
+                   bool *certain)
 {
     const int given = sign(a->download->given - b->download->given);
     const int taken = sign(a->download->taken - b->download->taken);
     const int time = sign(time_after(a->submitted, b->submitted).least);
     const int rank = a->rank > 0 && b->rank > 0 ? sign(a->rank - b->rank) : 0;
+    const int said = is_said_to_follow(a, b) - is_said_to_follow(b, a);
     *certain = true;
-    if (time)
-        return time;
-    if ((a->sender->lms == &FOLDERS) != (b->sender->lms == &FOLDERS)) {
-        const int order = b->sender->lms == &FOLDERS ? after_folder(a, b) : -after_folder(b, a);
+    if (said || time)
+        return said ? said : time;
+    /* Work that came by another way, such as mail, may be much older than its download. */
+    if (a->sender->lms != b->sender->lms) {
+        const int order = came_after(student, a, b) - came_after(student, b, a);
         *certain = order != 0;
-        return order ? order : taken ? taken : given;
+        return order                        ? order
+               : a->sender->lms == &FOLDERS ? 1
+               : b->sender->lms == &FOLDERS ? -1
+                                            : taken;
     }
     /* A file that is sent again keeps its old number. */
     *certain = rank ? !(given == -rank && taken == -rank) : given && taken != -given;
     /* An upload that the worksheet shows to have been replaced is the earlier one. */
     *certain |=
         !rank && taken && (taken > 0 ? b : a)->was_resent && !(taken > 0 ? a : b)->was_resent;
+    /* A folder that has an old upload again may only have been saved again. */
+    if (a->sender->lms == &FOLDERS && taken)
+        *certain &=
+            first_seen(student, taken > 0 ? a : b).wall > (taken > 0 ? b : a)->download->taken;
     return rank ? rank : taken ? taken : given;
 }
 
-static bool is_for(const struct term *term, const struct attempt *attempt, int assignment,
-                   int lesson)
+static bool is_for(const struct term *term, const struct student *student,
+                   const struct attempt *attempt, int assignment, int lesson)
 {
     const bool is_own = attempt->download->collects[assignment];
     if (attempt->left_out || lesson == 0)
@@ -57,7 +88,8 @@ static bool is_for(const struct term *term, const struct attempt *attempt, int a
     return answer && download_serves(term->scheme, attempt->download, assignment, lesson) &&
            (is_own || answer->state >= ANSWER_UNCLEAR ||
             (attempt->download->assignment >= 0 &&
-             (answer->state != ANSWER_NONE || answer->unused.text)));
+             (answer->state != ANSWER_NONE || answer->unused.text ||
+              unseen_before(term, student, attempt->download->assignment, attempt, NULL))));
 }
 
 /* The same upload in two downloads keeps its first certain time. The later download has the LMS's
@@ -92,10 +124,11 @@ struct timeline timeline_of(const struct term *term, const struct student *stude
     const struct attempt *attempt;
     /* Those rules make no total order, which qsort would need. */
     EACH(attempt, student->attempts) {
-        if (!is_for(term, attempt, assignment, lesson))
+        if (!is_for(term, student, attempt, assignment, lesson))
             continue;
         size_t place = count++;
-        for (; place > 0 && compare(&sorted[place - 1], attempt, &(bool){false}) > 0; place--)
+        for (; place > 0 && compare(student, &sorted[place - 1], attempt, &(bool){false}) > 0;
+             place--)
             sorted[place] = sorted[place - 1];
         sorted[place] = *attempt;
     }
@@ -108,8 +141,8 @@ struct timeline timeline_of(const struct term *term, const struct student *stude
     return (struct timeline){sorted, kept};
 }
 
-struct moment last_seen_without(const struct student *student, const struct attempt *upload,
-                                int assignment)
+struct moment last_seen_without(const struct term *term, const struct student *student,
+                                const struct attempt *upload, int assignment)
 {
     double first = INFINITY, before = NAN;
     const struct attempt *attempt;
@@ -122,36 +155,10 @@ struct moment last_seen_without(const struct student *student, const struct atte
             i < sent ? ((const struct attempt *)student->attempts.items[i])->download
                      : student->downloads.items[i - sent];
         if (download->collects[assignment] && *download->fingerprint.text &&
-            download->taken < first)
+            !is_beside_lms(term, download, assignment) && download->taken < first)
             before = fmax(before, download->taken);
     }
     return IN_UTC(before);
-}
-
-const struct attempt *unseen_before(const struct term *term, const struct student *student,
-                                    int assignment, const struct attempt *attempt,
-                                    const struct attempt *previous)
-{
-    const char *history = attempt->history.text;
-    if (!history || !*history)
-        return NULL;
-    struct attempt *unseen = allocate(1, sizeof *unseen);
-    *unseen = *attempt;
-    unseen->late = false;
-    if (equal(history, "?"))
-        return previous || time_after(last_seen_without(student, attempt, assignment),
-                                      term->scheme->assignments[assignment].due)
-                                   .least > 0
-                   ? NULL
-                   : unseen;
-    const struct words times = split(history, '\n');
-    for (size_t i = 0; i < times.count; i++) {
-        const struct moment time = parse_time(times.items[i]);
-        if (time_after(unseen->submitted, time).least > 0 &&
-            (!previous || time_after(time, previous->submitted).least > 0))
-            unseen->submitted = time;
-    }
-    return unseen->submitted.wall == attempt->submitted.wall ? NULL : unseen;
 }
 
 static const char *code_of(const struct term *term, const struct version *version)
@@ -189,6 +196,9 @@ static struct version version_after(const struct term *term, const struct versio
         *missing = ~0u;
         return version;
     }
+    version.draft = attempt->is_draft && isnan(attempt->days_late) ? attempt
+                    : answer->missing && before                    ? before->draft
+                                                                   : NULL;
     if (before && !before->attempt->is_draft && is_same_code(term, before, &version))
         version.since = before->since;
     const char *out = term->scheme->out, *hash = answer->text.text;
@@ -229,14 +239,20 @@ struct versions versions_of(const struct term *term, const struct student *stude
     for (const struct attempt *attempt = timeline.attempts;
          attempt < timeline.attempts + timeline.count; attempt++) {
         const struct answer *answer = attempt_answer(attempt, lesson);
+        const int own =
+            attempt->download->assignment < 0 ? assignment : attempt->download->assignment;
+        const struct attempt *skipped =
+            unseen_before(term, student, own, attempt, count ? all[count - 1].attempt : NULL);
+        const bool replaces_all = answer->state == ANSWER_FOUND && !answer->missing && !keep_best &&
+                                  !attempt->download->keep_best;
+        versions.unseen = replaces_all ? NULL : versions.unseen ? versions.unseen : skipped;
         if (answer->state >= ANSWER_UNCLEAR) {
             all[count] =
                 version_after(term, count ? &all[count - 1] : NULL, &missing, attempt, answer);
             if (all[count].since == attempt && !keep_best && !attempt->download->keep_best)
                 versions.unused = NULL;
             if (all[count].since == attempt)
-                unseen = unseen_before(term, student, assignment, attempt,
-                                       count ? all[count - 1].attempt : NULL);
+                unseen = skipped;
             all[count++].unjudged = unjudged ? unjudged : unseen;
         } else if (!lacking.answer || answer->state >= lacking.answer->state) {
             lacking = (struct version){attempt, answer, .since = attempt};
@@ -255,7 +271,7 @@ struct versions versions_of(const struct term *term, const struct student *stude
         const bool is_from_elsewhere = all[i].attempt->download->collects[assignment] &&
                                        !all[count - 1].attempt->download->collects[assignment];
         bool certain;
-        if ((compare(all[count - 1].attempt, all[i].attempt, &certain) <= 0 || !certain ||
+        if ((compare(student, all[count - 1].attempt, all[i].attempt, &certain) <= 0 || !certain ||
              is_from_elsewhere) &&
             !is_same_code(term, &all[i], &all[count - 1]))
             versions.rival = all[i].attempt;

@@ -110,16 +110,18 @@ static bool has_same_answers(const struct attempt *a, const struct attempt *b)
     return !*b->download->fingerprint.text || equal(a->id.text, b->id.text);
 }
 
-/* The worksheet gives only the time of a sender's latest upload, and need not be as old as the
- * download. Its time is this attempt's unless it lies after the download was made, or belongs to
- * other files, or the worksheet is the older of the two. */
+/* The worksheet gives only the time of a sender's latest upload. That is this attempt's unless it
+ * may lie after the download was made, or belongs to other files, or the worksheet is the older of
+ * the two. Zones differ by half hours, so an unknown one leaves only the rest of a time to go by.
+ */
 static void settle_time(struct term *term, struct attempt *attempt, struct moment time)
 {
-    static const double SAME_VISIT_SECONDS = 3600;
+    static const double MINUTE = 60, HALF_HOUR = 1800;
     const struct download *download = attempt->download;
     const double newer_by = changed_at(term->book->table.path) - download->taken;
     const struct span after = time_after(time, IN_UTC(download->taken));
-    const bool is_later = after.least > 60 || (after.most > 60 && newer_by > SAME_VISIT_SECONDS);
+    const bool is_later = after.least > MINUTE ||
+                          (after.most > MINUTE && fmod(after.most - MINUTE, HALF_HOUR) < newer_by);
     const bool is_settled = !isnan(attempt->submitted.wall) && !attempt->time_is_bound;
     if (is_settled || is_later) {
         attempt->was_resent = is_settled ? time.wall > attempt->submitted.wall : true;
@@ -132,7 +134,7 @@ static void settle_time(struct term *term, struct attempt *attempt, struct momen
         if (other->submitted.wall == time.wall && !other->time_is_bound &&
             !has_same_answers(attempt, other))
             return;
-    if (newer_by < -SAME_VISIT_SECONDS && *download->fingerprint.text)
+    if (newer_by < -MINUTE && *download->fingerprint.text)
         return;
     attempt->submitted = time;
     attempt->was_resent = false;
@@ -180,12 +182,15 @@ static void inform(struct term *term, struct attempt *attempt, bool needs_time)
         attempt->group = is_team ? attempt->sender->name : keep("");
     }
     struct moment time = NO_MOMENT;
+    const double date = changed_at(term->book->table.path);
+    const bool is_outdated = date < attempt->informed, was_resent = attempt->was_resent;
     bool is_draft = false;
     const struct person *member;
     EACH(member, attempt->members) {
         if (member->lms != term->book->lms || !(row = row_of(term, member)))
             continue;
-        attempt->members.items[member_at] = (void *)member_today(term, attempt, member, row);
+        if (!is_outdated)
+            attempt->members.items[member_at] = (void *)member_today(term, attempt, member, row);
         const struct moment own = parse_time(row->time ? row->time : "");
         if (needs_time && isnan(own.wall) && !equal(row->time, "-"))
             die("%s:%d: course.ini has a late penalty, and the time under 'Last modified "
@@ -198,7 +203,12 @@ static void inform(struct term *term, struct attempt *attempt, bool needs_time)
     }
     if (!isnan(time.wall))
         settle_time(term, attempt, time);
-    attempt->is_draft = attempt->was_resent ? attempt->is_draft : is_draft;
+    /* An older worksheet can give an upload its time, but does not undo what a newer one has said.
+     */
+    if (!attempt->was_resent && (!is_outdated || was_resent))
+        attempt->is_draft = is_draft;
+    attempt->was_resent |= is_outdated && was_resent;
+    attempt->informed = fmax(attempt->informed, date);
 }
 
 void settle_worksheet(struct term *term)

@@ -1,0 +1,190 @@
+/* An LMS can show that there was an upload which no download holds: by a time in a worksheet, by
+ * "Needs Grading" in an export, by a submission's history, or by the number in a file's name. If
+ * that is the student's last upload, their grade is a question. An earlier one is a question where
+ * its files could count, which timeline.c works out.
+ *
+ * What gradebooks show is stored for each cell: the date of its last export, its text there, and
+ * the `spans` of time in each of which an upload came. */
+#include "grade/settle/parts.h"
+
+#include "common/files.h"
+#include "grade/base/store.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool lies_in(struct moment time, const json_t *span)
+{
+    return time_after(time, parse_time(text_at(span, "to"))).least <= 0 &&
+           !(time_after(time, parse_time(text_at(span, "from"))).most < 0);
+}
+
+/* An upload that is left out is held too. */
+static bool is_held(const struct student *student, int i, const json_t *span)
+{
+    const struct attempt *attempt;
+    EACH(attempt, student->attempts)
+        if (attempt->download->collects[i] && lies_in(attempt->submitted, span))
+            return true;
+    return false;
+}
+
+/* The student's upload in the newest download from the LMS that has one; or NULL. */
+static const struct attempt *newest_upload(const struct term *term, const struct student *student,
+                                           int i)
+{
+    const struct attempt *attempt, *newest = NULL;
+    EACH(attempt, student->attempts)
+        if (attempt->download->collects[i] && !is_beside_lms(term, attempt->download, i) &&
+            !(newest && newest->download->taken > attempt->download->taken))
+            newest = attempt;
+    return newest;
+}
+
+/* A worksheet gives the upload's time. A cell that has come to say "Needs Grading" shows that one
+ * came since the export before. */
+static void read_cell(struct term *term, const struct student *student, int i, json_t *cell)
+{
+    const struct book_row *row = student->row;
+    const struct lms *lms = term->book->lms;
+    const double date = changed_at(term->book->table.path), before = number_at(cell, "exported");
+    const char *text = cell_text(row->cells, term->columns[i]->index);
+    const bool is_flagged = lms->bare_grade && !equal(lms->bare_grade(text), text);
+    const struct attempt *newest = newest_upload(term, student, i);
+    if (date < before)
+        return;
+    json_t *spans = json_object_get(cell, "spans");
+    const char *time = time_text(row->has_sent ? parse_time(row->time) : IN_UTC(date));
+    if (row->has_sent
+            ? (!newest || newest->was_resent) &&
+                  !equal(time, text_at(json_array_get(spans, json_array_size(spans) - 1), "to"))
+            : is_flagged && !equal(printable(text), text_at(cell, "text")))
+        json_array_append_new(spans, json_pack("{ss ss}", "from",
+                                               row->has_sent ? time : time_text(IN_UTC(before)),
+                                               "to", time));
+    json_object_set_new(cell, "exported", json_real(date));
+    json_object_set_new(cell, "text",
+                        json_string(is_flagged      ? printable(text)
+                                    : row->has_sent ? time
+                                                    : ""));
+}
+
+static void doubt_last_upload(struct term *term, struct student *student, int i, const json_t *cell)
+{
+    const json_t *spans = json_object_get(cell, "spans"),
+                 *last = json_array_get(spans, json_array_size(spans) - 1);
+    const struct attempt *newest = newest_upload(term, student, i);
+    const struct moment latest = parse_time(text_at(last, "to"));
+    const bool is_missing =
+        !newest ? *text_at(cell, "text") != '\0'
+                : newest->was_resent ||
+                      (newest->sender->lms->bare_grade && last && !is_held(student, i, last) &&
+                       time_after(latest, IN_UTC(newest->download->taken)).least > 0);
+    const char *facts =
+        format("%s %s %s", time_text(latest),
+               person_key(student->stored.count ? student->stored.items[0] : student->person),
+               term->scheme->assignments[i].column);
+    const char *id = format("%08x" SHOWN, (unsigned)hash_bytes(HASH_START, facts, strlen(facts)));
+    if (!is_missing || filed(term, "left out %s", id)->count ||
+        overrides_for(&student->overrides, (struct item_of_course){ITEM_ASSIGNMENT, i}).excused)
+        return;
+    const char *question = format("%s: the gradebook shows uploads that no download holds, or that "
+                                  "may be newer than the download. "
+                                  "Download and export anew, and grade that. Or add to %s the line "
+                                  "of each that does not count:%s",
+                                  scheme_title(term->scheme, i), term->overrides.sheet.path,
+                                  SHEET_LINE(&term->overrides.sheet, student_handle(term, student),
+                                             format("upload %s", id), "EX"));
+    add_doubt(term, student, i, DOUBT_WORK, question);
+    add_doubt(term, student, i, DOUBT_MARKS, question);
+}
+
+void settle_shown_uploads(struct term *term)
+{
+    const struct block *mark = pool_mark();
+    struct student *student;
+    EACH(student, term->students) {
+        EACH_ASSIGNMENT(i, term, term->collected)
+        {
+            const struct words keys = keys_of_cell(term, student, i);
+            json_t *cell = stored_cell(term->shown, keys);
+            const struct lms *lms = student->row && term->columns[i] ? term->book->lms : NULL;
+            if (keys.count && lms && (lms->bare_grade || student->row->time)) {
+                if (!cell)
+                    json_object_set_new(term->shown, keys.items[0],
+                                        cell = json_pack("{s[]}", "spans"));
+                read_cell(term, student, i, cell);
+            }
+            doubt_last_upload(term, student, i, cell);
+        }
+        pool_release(mark);
+    }
+}
+
+/* `line` is a line of a history that has no time. For a file that Canvas has numbered, the one
+ * before it may be in a download. */
+static bool shows_unseen_file(const struct student *student, int i, const char *line)
+{
+    char *name;
+    const long repeats = strtol(line + 1, &name, 10);
+    const struct attempt *other;
+    EACH(other, student->attempts)
+        if (other->download->collects[i] && other->history.text &&
+            strstr(other->history.text, format("?%ld%s\n", repeats - 1, name)))
+            return false;
+    return repeats > 0 || !*name;
+}
+
+/* Makes `unseen` as early as an upload in that span can be, if it may lie between the two. Returns
+ * whether it may. */
+static bool take_span(struct attempt *unseen, const json_t *span, const struct attempt *attempt,
+                      const struct attempt *previous)
+{
+    const struct moment from = parse_time(text_at(span, "from")),
+                        to = parse_time(text_at(span, "to"));
+    if (!(time_after(attempt->submitted, to).most > 0) ||
+        (previous && time_after(to, previous->submitted).most <= 0))
+        return false;
+    unseen->time_is_bound |= from.wall != to.wall;
+    if (time_after(unseen->submitted, to).most > 0)
+        unseen->submitted = to;
+    return true;
+}
+
+const struct attempt *unseen_before(const struct term *term, const struct student *student,
+                                    int assignment, const struct attempt *attempt,
+                                    const struct attempt *previous)
+{
+    struct attempt *unseen = allocate(1, sizeof *unseen);
+    *unseen = *attempt;
+    unseen->late = false;
+    unseen->receipt.text = "";
+    unseen->days_late = NAN;
+    json_t *spans = json_array(), *span;
+    json_array_extend(
+        spans, json_object_get(stored_cell(term->shown, keys_of_cell(term, student, assignment)),
+                               "spans"));
+    bool found = false;
+    const struct words lines = split(attempt->history.text ? attempt->history.text : "", '\n');
+    for (size_t k = 0; k < lines.count; k++) {
+        const char *line = lines.items[k];
+        if (*line == '?' && shows_unseen_file(student, assignment, line))
+            found = unseen->time_is_bound = true;
+        else if (*line && *line != '?')
+            json_array_append_new(spans, json_pack("{ss ss}", "from", line, "to", line));
+    }
+    /* In Canvas it may have been on time, unless a download from after the due date lacks it. */
+    if (found && attempt->sender->lms->times == TIMES_ONLY_LATE) {
+        unseen->time_is_bound = false;
+        unseen->late =
+            attempt->late && time_after(last_seen_without(term, student, attempt, assignment),
+                                        term->scheme->assignments[assignment].due)
+                                     .least > 0;
+    }
+    size_t k;
+    json_array_foreach(spans, k, span) {
+        found |= !is_held(student, assignment, span) && take_span(unseen, span, attempt, previous);
+    }
+    json_decref(spans);
+    return found ? unseen : NULL;
+}
