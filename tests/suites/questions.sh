@@ -620,7 +620,7 @@ test_a_newer_download_of_an_old_upload_does_not_undo_a_folder() {
         gradebook 1 2 3 >export.csv
         dated 06 one && dated 07 mail && dated 10 two
         for download in one mail two; do lab 1 $download; done
-        if [ $lms = blackboard ]; then has_cells ' 60 90'; else has_cells '  90'; fi
+        if [ $lms = blackboard ]; then has_cells ' 60 '; else has_cells '  '; fi
         answer 'Alba.*after' 1d
         lab 1 --rescore
         answer 'Alba.*DAYS' s/DAYS/1/
@@ -1625,6 +1625,22 @@ test_a_cell_that_needs_grading_again_shows_a_new_upload() {
     asks_nothing
 }
 
+test_a_cell_that_needs_grading_after_an_upload_of_grades_shows_new_work() {
+    fresh
+    lms=blackboard
+    for who in 1 2; do upload dl 1 $who 2 0 '' sse.c=2; done
+    gradebook 1 2 | sed 's/,41,/&Needs Grading/' >export.csv
+    dated 04 dl && dated 04 export.csv && lab 1 dl
+    dated 05 export.csv && rescore
+    has_cells '70 70'
+    sed -i '3 s/Needs Grading/70/' export.csv
+    dated 07 export.csv && rescore
+    has_cells 'Needs Grading 70'
+    answer ,EX
+    rescore
+    has_cells '70 70'
+}
+
 test_a_draft_that_is_left_out_hides_no_other_upload() {
     fresh
     lms=moodle
@@ -1645,6 +1661,10 @@ test_a_draft_that_is_left_out_hides_no_other_upload() {
     sed -i '$ d' overrides.csv
     rescore
     has_cells '70 80'
+    sed -i s/-draft// overrides.csv
+    rescore
+    has_cells '70 '
+    asks 'several uploads have these files'
 }
 
 test_only_what_is_shown_as_submitted_counts() {
@@ -1692,7 +1712,7 @@ test_moodles_word_on_lateness_is_never_passed_over() {
 test_written_answers_of_any_kind_can_be_late() {
     fresh
     lms=blackboard
-    with_written {1..6}
+    with_written {1..7}
     local who=0 name
     for name in answers.Rmd answers README medical_report.pdf link.url; do
         upload dl 1 $((who += 1)) 2 0 '' sse.c=4
@@ -1700,8 +1720,10 @@ test_written_answers_of_any_kind_can_be_late() {
         upload dl 1 $who 7 0 '' $name=since
     done
     upload dl 1 6 2 0 '' sse.c=4 answers.md=because && upload dl 1 6 7 0 '' Makefile=all
+    upload dl 1 7 2 0 '' sse.c=4 answers.md=because && upload dl 1 7 7 0 '' sse.c=4
+    printf 'Comments:\nQ2: It is the latency.\n' >>"dl/${path%_}.txt"
     lab 1 dl
-    has_cells '96 96    100'
+    has_cells '96 96    100 '
 }
 
 test_a_mark_does_not_outlive_a_change_to_a_file_that_is_not_judged() {
@@ -1724,10 +1746,11 @@ test_a_stray_blanks_those_whose_it_may_be() {
         has_cells "${stray#*=}"
     done
     rm -r g dl
-    for who in 1 2 3; do upload dl 1 $who 2 0 '' sse.c=2; done
+    for who in 1 2; do upload dl 1 $who 2 0 '' sse.c=2; done
     file dl/bergabalba_4001_77_sse.c 4
+    sed -i 's/Bergac Alca/Quint Sam/' export.csv && mv dl/*_1002_* dl/quintsam_1002_78_sse.c
     lab 1 dl
-    not grep ',u1,A,41,70' g/gradebook.csv
+    has_cells ' 70'
 }
 
 test_a_comma_may_have_cut_a_number_in_two() {

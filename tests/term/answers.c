@@ -54,15 +54,17 @@ static void answer_in_overrides(struct world *world, const char *question, const
     int who = lab < 0 ? -1 : uploader_called(world, cells.items[0], lab);
     if (equal(score, "marked")) /* every mark is the truth of the last upload */
         paste(&world->overrides, line);
-    if (who < 0)
-        return;
-    /* The first line of two is for the download that is named first, and the last round is true. */
-    if (starts_with(score, "after ")) {
+    /* The first of two lines is for the download that is named first. The later round is the last.
+     */
+    if (score && starts_with(score, "after ")) {
         const char *first = strstr(question, "the one in lab"),
                    *second = strstr(first + 1, "the one in lab");
         if ((strcmp(first, second) > 0) == is_first)
             paste(&world->overrides, line);
-    } else if (equal(score, "DAYS days late")) {
+    }
+    if (who < 0)
+        return;
+    if (equal(score, "DAYS days late")) {
         const char *download =
             strstr(question, format("lab%d-", lab + 1)); /* labL-ROUND-SECTION.zip */
         if (download[7] == '1' && !world->pupils[who].section)

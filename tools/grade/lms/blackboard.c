@@ -52,13 +52,16 @@ static void read_sender(const char *path, const char *copy, struct index *author
     list_add(index_at(authors, origin.id), own);
 }
 
-static const char *typed_text(const char *receipt)
+/* What the student typed between two headings. For an empty field Blackboard writes a sentence. */
+static const char *field(const char *receipt, const char *heading, const char *next)
 {
-    static const char heading[] = "\nSubmission Field:";
-    const char *start = strstr(receipt, heading),
-               *end = start ? strstr(start, "\nComments:") : NULL;
-    const char *text = end ? trimmed(text_before(start + strlen(heading), end)) : "";
-    return *text && !starts_with(text, "There is no student submission text") ? text : NULL;
+    const char *start = strstr(receipt, heading), *end = start ? strstr(start, next) : NULL;
+    const char *text =
+        !start ? "" : text_before(start + strlen(heading), end ? end : start + strlen(start));
+    return starts_with(text, "There is no student submission text") ||
+                   starts_with(text, "There are no student comments")
+               ? ""
+               : text;
 }
 
 static struct receipt read_receipt(const char *text)
@@ -66,10 +69,12 @@ static struct receipt read_receipt(const char *text)
     static struct pattern dated = {.text = ": ([^\n]*[0-9]:[0-9]{2}:[0-9]{2}[^\r\n]*)"},
                           unsent = {.text = "\n(Date Submitted|Current Grade): *In Progress"};
     const char *start = format("%.1000s", text);
+    const char *typed = trimmed(format("%s\n%s", field(text, "\nSubmission Field:", "\nComments:"),
+                                       field(text, "\nComments:", "\nFiles:")));
     struct match match;
     struct receipt receipt = {
         keep(pattern_find(&dated, start, &match) ? trimmed(match.groups[1]) : ""),
-        keep(typed_text(text)), .is_draft = pattern_find(&unsent, start, &(struct match){0})};
+        keep(*typed ? typed : NULL), .is_draft = pattern_find(&unsent, start, &(struct match){0})};
     for (const char *at = text; (at = strstr(at, "\tFilename: ")); at++)
         receipt.files++;
     return receipt;

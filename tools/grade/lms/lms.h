@@ -61,7 +61,7 @@ struct authors {
 /* What the receipt of one upload says. */
 struct receipt {
     struct kept time;  /* as it is written, perhaps with a zone; or "" */
-    struct kept typed; /* the student's text entry; or NULL */
+    struct kept typed; /* the student's text entry and comments; or NULL */
     int files;         /* how many it lists */
     bool is_draft, has_code;
 };

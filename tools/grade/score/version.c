@@ -14,8 +14,8 @@ void ask_for_score(const struct scoring *scoring, struct part *part, int n, cons
 
 static const char NOT_JUDGED[] = "some work has not been judged. Give its download again.";
 
-/* Sending the same answer again makes it no later, and a copy in a folder no earlier. Whether it is
- * the same as a file that was not judged is for a person to say. */
+/* Sending the same answer again makes it no later, and a copy in a folder may be the earlier.
+ * Whether it is the same as a file that was not judged is for a person to say. */
 static struct lateness lateness_of_version(const struct scoring *scoring,
                                            const struct version *version, int n)
 {
@@ -23,7 +23,11 @@ static struct lateness lateness_of_version(const struct scoring *scoring,
                           last = lateness_of(scoring, version->attempt);
     const bool is_undated = version->attempt && version->attempt->sender->lms == &FOLDERS &&
                             isnan(version->attempt->days_late);
-    const struct lateness lateness = is_undated || may_cost_less(first, last) ? first : last;
+    const struct lateness lateness =
+        !may_cost_less(first, last) ? last
+        : is_undated
+            ? lateness_or_less(first, last, last.question ? last.question : last.slip_question)
+            : first;
     if (!version->unjudged || !isnan(version->since->days_late))
         return lateness;
     return lateness_or_less(
@@ -143,10 +147,15 @@ struct part choose_part(const struct scoring *scoring, const struct versions *ve
         put_in_doubt(&best->grade,
                      format("%s: it is not certain which of %s's uploads is the last, the one in "
                             "%s or the one in %s. "
-                            "Add one of these to %s:%s%s",
+                            "%s one of these to %s:%s%s",
                             scoring->title, scoring->student->name.text,
                             versions->rival->download->path.text,
-                            best->attempt->download->path.text, scoring->term->overrides.sheet.path,
+                            best->attempt->download->path.text,
+                            versions->rival->sender->lms == best->attempt->sender->lms &&
+                                    best->attempt->sender->lms != &FOLDERS
+                                ? "Download anew and grade that, or add"
+                                : "Add",
+                            scoring->term->overrides.sheet.path,
                             upload_line(scoring->term, versions->rival,
                                         format("after %s", best->attempt->id.text)),
                             upload_line(scoring->term, best->attempt,

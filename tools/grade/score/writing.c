@@ -92,8 +92,7 @@ struct lateness lateness_of_writing(const struct scoring *scoring)
     for (const struct attempt *each = is_undated ? first : from + 1; each < end; each++) {
         const struct lateness own = lateness_of(scoring, each);
         if (!stem || from->is_draft || adds_text(uploads, each, NULL) ||
-            (each > from && each->sender->lms != &FOLDERS && *each->writing.text &&
-             own.most < lateness.least))
+            (each > from && *each->writing.text && own.most < lateness.least))
             lateness = lateness_either(lateness, own, question);
     }
     const struct attempt *unseen =

@@ -136,8 +136,11 @@ const char *exact_id(const struct attempt *attempt)
 static void settle_upload(struct term *term, const struct override *row)
 {
     const struct list *attempts = filed(term, "upload %s", row->upload);
+    struct list meant = {0};
     struct attempt *attempt;
     EACH(attempt, *attempts) {
+        if (row->excused && !equal(exact_id(attempt), row->upload))
+            list_add_text(&meant, upload_line(term, attempt, "EX"));
         attempt->left_out |= row->excused;
         attempt->counts |= row->counts;
         attempt->is_marked |= row->is_marked;
@@ -153,6 +156,13 @@ static void settle_upload(struct term *term, const struct override *row)
         ask_about(
             term, row, &named,
             format("no download holds the upload %s. Correct the row, or remove it.", row->upload));
+    const char *line;
+    EACH(line, meant)
+        if (meant.count > 1)
+            ask_about(term, row, &named,
+                      format("several uploads have these files. Replace the row with the line of "
+                             "each that does not count:%s",
+                             line));
     if (row->counts || row->is_marked || row->after)
         return;
     list_add(filed(term, "answered %s", row->upload), row);

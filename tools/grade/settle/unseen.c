@@ -41,32 +41,60 @@ static const struct attempt *newest_upload(const struct term *term, const struct
     return newest;
 }
 
-/* A worksheet gives the upload's time. A cell that has come to say "Needs Grading" shows that one
- * came since the export before. */
-static void read_cell(struct term *term, const struct student *student, int i, json_t *cell)
+static bool is_flagged(const struct term *term, const char *text)
+{
+    return term->book->lms->bare_grade && !equal(term->book->lms->bare_grade(text), text);
+}
+
+/* Whether the last thing that the kit put into a student's cell is a number. */
+static bool was_filled(const struct term *term, const struct student *student, int i)
+{
+    const char *values =
+        text_at(json_object_get(term->written, "cells"),
+                cell_key(term->columns[i]->heading, student->row->person->id.text));
+    return *values && !ends_with(values, "-");
+}
+
+/* Whether the kit's grades have gone into the LMS since the export before. They then took the place
+ * of "Needs Grading" in some cell. */
+static bool was_uploaded(const struct term *term, int i)
+{
+    const struct block *mark = pool_mark();
+    bool was = false;
+    const struct student *student;
+    EACH(student, term->students) {
+        was = was ||
+              (student->row && was_filled(term, student, i) &&
+               is_flagged(term, text_at(stored_cell(term->shown, keys_of_cell(term, student, i)),
+                                        "text")) &&
+               !is_flagged(term, cell_text(student->row->cells, term->columns[i]->index)));
+        pool_release(mark);
+    }
+    return was;
+}
+
+/* A worksheet gives the upload's time. A cell that says "Needs Grading" anew, or in place of a
+ * grade that was uploaded, shows that one came since the export before. */
+static void read_cell(struct term *term, const struct student *student, int i, json_t *cell,
+                      bool is_uploaded)
 {
     const struct book_row *row = student->row;
-    const struct lms *lms = term->book->lms;
     const double date = changed_at(term->book->table.path), before = number_at(cell, "exported");
     const char *text = cell_text(row->cells, term->columns[i]->index);
-    const bool is_flagged = lms->bare_grade && !equal(lms->bare_grade(text), text);
     const struct attempt *newest = newest_upload(term, student, i);
     if (date < before)
         return;
-    json_t *spans = json_object_get(cell, "spans");
     const char *time = time_text(row->has_sent ? parse_time(row->time) : IN_UTC(date));
-    if (row->has_sent
-            ? (!newest || newest->was_resent) &&
-                  !equal(time, text_at(json_array_get(spans, json_array_size(spans) - 1), "to"))
-            : is_flagged && !equal(printable(text), text_at(cell, "text")))
-        json_array_append_new(spans, json_pack("{ss ss}", "from",
-                                               row->has_sent ? time : time_text(IN_UTC(before)),
-                                               "to", time));
+    const char *shown = row->has_sent ? time : is_flagged(term, text) ? printable(text) : "";
+    const bool is_new = !equal(shown, text_at(cell, "text")) ||
+                        (!row->has_sent && is_uploaded && was_filled(term, student, i));
+    if (*shown && is_new && (!row->has_sent || !newest || newest->was_resent))
+        json_array_append_new(json_object_get(cell, "spans"),
+                              json_pack("{ss ss}", "from",
+                                        row->has_sent ? time : time_text(IN_UTC(before)), "to",
+                                        time));
     json_object_set_new(cell, "exported", json_real(date));
-    json_object_set_new(cell, "text",
-                        json_string(is_flagged      ? printable(text)
-                                    : row->has_sent ? time
-                                                    : ""));
+    json_object_set_new(cell, "text", json_string(shown));
 }
 
 static void doubt_last_upload(struct term *term, struct student *student, int i, const json_t *cell)
@@ -101,28 +129,29 @@ static void doubt_last_upload(struct term *term, struct student *student, int i,
 
 void settle_shown_uploads(struct term *term)
 {
-    const struct block *mark = pool_mark();
-    struct student *student;
-    EACH(student, term->students) {
-        EACH_ASSIGNMENT(i, term, term->collected)
-        {
+    EACH_ASSIGNMENT(i, term, term->collected)
+    {
+        const bool is_uploaded = term->columns[i] && was_uploaded(term, i);
+        const struct block *mark = pool_mark();
+        struct student *student;
+        EACH(student, term->students) {
             const struct words keys = keys_of_cell(term, student, i);
             json_t *cell = stored_cell(term->shown, keys);
-            const struct lms *lms = student->row && term->columns[i] ? term->book->lms : NULL;
-            if (keys.count && lms && (lms->bare_grade || student->row->time)) {
+            if (keys.count && student->row && term->columns[i] &&
+                (term->book->lms->bare_grade || student->row->time)) {
                 if (!cell)
                     json_object_set_new(term->shown, keys.items[0],
                                         cell = json_pack("{s[]}", "spans"));
-                read_cell(term, student, i, cell);
+                read_cell(term, student, i, cell, is_uploaded);
             }
             doubt_last_upload(term, student, i, cell);
+            pool_release(mark);
         }
-        pool_release(mark);
     }
 }
 
-/* `line` is a line of a history that has no time. For a file that Canvas has numbered, the one
- * before it may be in a download. */
+/* Whether a line of a history that has no time stands for an upload that no download holds. For a
+ * file that Canvas has numbered, a download may have the one with the number before. */
 static bool shows_unseen_file(const struct student *student, int i, const char *line)
 {
     char *name;
