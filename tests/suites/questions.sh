@@ -1554,8 +1554,14 @@ test_an_upload_between_two_downloads_may_have_had_a_newer_answer() {
     upload two 1 1 4 0 '' sse-2.c=4
     upload two 1 2 4 0 '' sse-1.c=4
     gradebook 1 2 >export.csv
+    printf 'student,item,score\nu1,lesson6,5\n' >overrides.csv
     both
     has_cells ' 85'
+    two_lessons
+    submission dl 2 4 1 && with_history dl 3
+    gradebook 1 >export.csv
+    lab 1 dl
+    has_cells ''
 }
 
 test_keep_best_asks_about_an_upload_that_no_download_holds() {
@@ -1679,8 +1685,10 @@ test_only_what_is_shown_as_submitted_counts() {
     has_cells '  50'
     sed -i /late_per_day/d course.ini
     sed -i '1 s/Identifier/ID/; s/Submitted/Abgegeben/; s/Reopened/Entwurf/' export.csv
+    setting 'missing_is_zero = yes'
+    worksheet_row 1 4 4 '' '' | sed s/Submitted/Abgegeben/ >>export.csv
     rm -r g && lab 1 two
-    has_cells '50  50'
+    has_cells '50  50 '
 }
 
 test_the_same_files_after_a_removal_are_a_new_upload() {
@@ -1738,7 +1746,8 @@ test_a_mark_does_not_outlive_a_change_to_a_file_that_is_not_judged() {
 test_a_stray_blanks_those_whose_it_may_be() {
     fresh
     gradebook 1 2 >export.csv
-    for stray in 'Alba Bergab (resubmit)/sse.c= ' 'alba_bergab_sse.c= ' 'bergab_answers.pdf= 70' 'rooms.txt=70 70'; do
+    for stray in 'Alba Bergab (resubmit)/sse.c= ' 'alba_bergab_sse.c= ' 'sse_new.txt= ' \
+        'bergab_answers.pdf= 70' 'rooms.txt=70 70'; do
         rm -rf g dl
         for who in 1 2; do file dl/u$who/sse.c 2; done
         file "dl/${stray%=*}" 4

@@ -100,8 +100,9 @@ static void read_status(const struct gradebook *book, struct book_row *row)
     status = lower_case(status);
     row->is_draft = has_column(book, "Identifier") && *status &&
                     !starts_with(status, "submitted") && !equal(row->time, "-");
-    row->has_sent = row->time && !isnan(parse_time(row->time).wall) && !starts_with(status, "no ");
-    if (row->has_sent)
+    row->has_sent =
+        !starts_with(status, "no ") && (row->time ? *row->time && !equal(row->time, "-") : *status);
+    if (row->has_sent && row->time)
         read_lateness(status, parse_time(row->time), row->person);
     row->is_locked = equal(lower_case(cell_under(book, row->cells, "Grade can be changed")), "no");
 }
@@ -149,6 +150,7 @@ static void find_odd_statuses(struct gradebook *book)
                 list_add(rows, row);
             most = rows->count > most ? rows->count : most;
             row->is_draft = rows->count < most;
+            row->has_sent = *status && !row->is_draft;
         }
 }
 

@@ -93,6 +93,30 @@ static bool is_named_after(const struct sent_file *file, const struct lesson *le
            equal(format("%.*s", (int)strspn(digits, DIGITS), digits), format("%d", lesson->number));
 }
 
+/* A document that we can't read is the written part if its name says so, or if it came with the
+ * lesson's answer and is not named after it. */
+static bool may_be_answer(const struct sent_file *file, const struct lesson *lesson,
+                          bool has_answer)
+{
+    static struct pattern
+        plain = {.text = "\\.(md|txt|tex|html)$"},
+        written = {.text = "answers|report|write.?up|question|prediction|nickname|readme|notes"};
+    const char *name = file->meant.text;
+    struct match match;
+    if (file->kind == FILE_ANSWER || file->kind == FILE_LOG || file->kind == FILE_BUILT)
+        return false;
+    if (!file->stored.text)
+        return true;
+    const char *text = pattern_find(&plain, name, &match) ? text_of(file) : "";
+    const char *body = strcasestr(text, "<body") ? strcasestr(text, "<body") : text;
+    if (file->kind == FILE_PROSE && ends_with(name, ".html"))
+        return holds_code_or_link(body) || strcasestr(body, "<a ") || strcasestr(body, "<img");
+    if (pattern_find(&written, name, &match)) /* it may well quote code, and cite a page */
+        return !has_answer && holds_code_or_link(text);
+    return !has_answer || holds_code_or_link(text) ||
+           strstr(name, split(lesson->files, '.').items[0]);
+}
+
 /* No answer is a zero, unless the student may have sent one that we did not find. */
 static struct picked explain_absence(const struct upload *upload, const struct lesson *lesson,
                                      const char *only_these, bool has_starter)
@@ -113,7 +137,8 @@ static struct picked explain_absence(const struct upload *upload, const struct l
             (file->kind == FILE_PROSE && !ends_with(meant, ".html")))
             continue;
         has_code |= file->kind == FILE_SOURCE && !ends_with(meant, ".h");
-        is_named |= is_named_after(file, lesson);
+        is_named |= is_named_after(file, lesson) ||
+                    (upload->sender->lms == &STRAY && may_be_answer(file, lesson, true));
         if (count++ < MOST_NAMED)
             unused = format("%s%s%s%s", unused, *unused ? ", " : "", file->path.text,
                             is_empty ? " (empty)" : "");
@@ -210,30 +235,6 @@ bool holds_code_or_link(const char *text)
 {
     static struct pattern link = {.text = "://|www\\.|\\.(com|org|net|edu|io)/"};
     return strchr(text, '{') || pattern_find(&link, text, &(struct match){0});
-}
-
-/* A document that we can't read is the written part if its name says so, or if it came with the
- * lesson's answer and is not named after it. */
-static bool may_be_answer(const struct sent_file *file, const struct lesson *lesson,
-                          bool has_answer)
-{
-    static struct pattern
-        plain = {.text = "\\.(md|txt|tex|html)$"},
-        written = {.text = "answers|report|write.?up|question|prediction|nickname|readme|notes"};
-    const char *name = file->meant.text;
-    struct match match;
-    if (file->kind == FILE_ANSWER || file->kind == FILE_LOG || file->kind == FILE_BUILT)
-        return false;
-    if (!file->stored.text)
-        return true;
-    const char *text = pattern_find(&plain, name, &match) ? text_of(file) : "";
-    const char *body = strcasestr(text, "<body") ? strcasestr(text, "<body") : text;
-    if (file->kind == FILE_PROSE && ends_with(name, ".html"))
-        return holds_code_or_link(body) || strcasestr(body, "<a ") || strcasestr(body, "<img");
-    if (pattern_find(&written, name, &match)) /* it may well quote code, and cite a page */
-        return !has_answer && holds_code_or_link(text);
-    return !has_answer || holds_code_or_link(text) ||
-           strstr(name, split(lesson->files, '.').items[0]);
 }
 
 const char *unused_code(const struct upload *upload, const struct lesson *lesson, bool has_answer)

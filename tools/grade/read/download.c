@@ -363,8 +363,7 @@ static void refuse_wrapped(const char *path, const struct upload *upload)
     const struct sent_file *file;
     EACH(file, upload->files) {
         const char *inner = strchr(file->path.text, '/');
-        archive = inner ? text_before(file->path.text, inner) : "";
-        if (!archive_stem(archive))
+        if (!inner || !archive_stem(archive = text_before(file->path.text, inner)))
             return;
         survey_item(&(struct item){.path = inner + 1, .type = ITEM_FILE}, &survey);
     }

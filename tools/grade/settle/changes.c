@@ -185,6 +185,23 @@ static const struct attempt *last_work(const struct student *student, struct tim
     return NULL;
 }
 
+/* An upload since the time `marked` that shows another, which no download holds; or NULL. */
+static const struct attempt *sign_of_new_work(const struct term *term,
+                                              const struct student *student, int i, double marked)
+{
+    const struct timeline uploads = timeline_of(term, student, i, 0);
+    for (size_t k = 1; k < uploads.count; k++) {
+        const struct attempt *upload = &uploads.attempts[k], *seen;
+        bool is_known = false;
+        EACH(seen, student->attempts)
+            is_known |= equal(seen->id.text, upload->id.text) &&
+                        (seen->download->given <= marked || seen->is_marked);
+        if (!is_known && unseen_before(term, student, i, upload, upload - 1))
+            return upload;
+    }
+    return NULL;
+}
+
 /* `basis` has "UPLOAD WORK" for each part that a score was set for, or "" if there was no work.
  * This returns the upload whose work has since been taken away, or has come with a lesson that
  * moved. If there is none, it stores `own`, today's upload. */
@@ -283,7 +300,8 @@ static void doubt_marks(struct term *term, struct student *student, int i)
         json_t *basis;
         const double marked = time_of_mark(term, student, row, i, &basis);
         const bool is_new = json_object_size(basis) == 0;
-        const struct attempt *newer = NULL;
+        const struct attempt *newer =
+            isnan(marked) ? NULL : sign_of_new_work(term, student, i, marked);
         for (int n = 0; n <= MAX_LESSON && !isnan(marked); n++) {
             const bool is_part = item.kind == ITEM_ASSIGNMENT
                                      ? n == 0 || lessons[n]

@@ -402,6 +402,13 @@ static bool mentions(const char *name, const struct student *student)
     return false;
 }
 
+static bool is_like_name(const char *name, const struct student *student)
+{
+    enum { SHORTEST_TELLING_NAME = 5 };
+    return strlen(name) < SHORTEST_TELLING_NAME ? same_name(name, real_name(student->person))
+                                                : is_near_name(name, real_name(student->person));
+}
+
 /* A loose file or a folder with an answer may be anyone's, and one without may be that of a student
  * whom it names. An LMS's account may be the second one of a student with a like name. */
 void doubt_strangers(struct term *term)
@@ -415,15 +422,14 @@ void doubt_strangers(struct term *term)
         bool has_answer = false;
         const struct answer *answer;
         EACH(answer, attempt->answers)
-            has_answer |= answer->state >= ANSWER_UNCLEAR;
+            has_answer |= answer->state >= (sender->lms == &STRAY ? ANSWER_UNCLEAR : ANSWER_MAYBE);
         const struct block *inner = pool_mark();
         struct student *student;
         EACH(student, term->students) {
             if (attempt->left_out || (term->has_rows && !student->stored.count))
                 continue;
-            if (sender->lms->ids == IDS_NONE
-                    ? has_answer || mentions(sender->name.text, student)
-                    : is_near_name(real_name(sender), real_name(student->person)))
+            if (sender->lms->ids == IDS_NONE ? has_answer || mentions(sender->name.text, student)
+                                             : is_like_name(real_name(sender), student))
                 EACH_ASSIGNMENT(i, term, attempt->download->collects)
             add_doubt(term, student, i, DOUBT_WORK, question);
             pool_release(inner);

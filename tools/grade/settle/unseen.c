@@ -84,15 +84,22 @@ static void read_cell(struct term *term, const struct student *student, int i, j
     const struct attempt *newest = newest_upload(term, student, i);
     if (date < before)
         return;
-    const char *time = time_text(row->has_sent ? parse_time(row->time) : IN_UTC(date));
-    const char *shown = row->has_sent ? time : is_flagged(term, text) ? printable(text) : "";
+    const char *time =
+        time_text(row->has_sent ? parse_time(row->time ? row->time : "") : IN_UTC(date));
+    const char *shown = row->has_sent            ? format("sent %s", time)
+                        : is_flagged(term, text) ? printable(text)
+                                                 : "";
     const bool is_new = !equal(shown, text_at(cell, "text")) ||
                         (!row->has_sent && is_uploaded && was_filled(term, student, i));
-    if (*shown && is_new && (!row->has_sent || !newest || newest->was_resent))
-        json_array_append_new(json_object_get(cell, "spans"),
-                              json_pack("{ss ss}", "from",
-                                        row->has_sent ? time : time_text(IN_UTC(before)), "to",
-                                        time));
+    if (*shown && is_new && (!row->has_sent || !newest || newest->was_resent)) {
+        const char *facts =
+            format("%s %s", time, cell_key(term->columns[i]->heading, row->person->id.text));
+        json_array_append_new(
+            json_object_get(cell, "spans"),
+            json_pack("{ss ss ss}", "id",
+                      format("%08x", (unsigned)hash_bytes(HASH_START, facts, strlen(facts))),
+                      "from", row->has_sent ? time : time_text(IN_UTC(before)), "to", time));
+    }
     json_object_set_new(cell, "exported", json_real(date));
     json_object_set_new(cell, "text", json_string(shown));
 }
@@ -108,21 +115,17 @@ static void doubt_last_upload(struct term *term, struct student *student, int i,
                 : newest->was_resent ||
                       (newest->sender->lms->bare_grade && last && !is_held(student, i, last) &&
                        time_after(latest, IN_UTC(newest->download->taken)).least > 0);
-    const char *facts =
-        format("%s %s %s", time_text(latest),
-               person_key(student->stored.count ? student->stored.items[0] : student->person),
-               term->scheme->assignments[i].column);
-    const char *id = format("%08x" SHOWN, (unsigned)hash_bytes(HASH_START, facts, strlen(facts)));
+    const char *id = format("%s" SHOWN, last || !newest ? text_at(last, "id") : newest->id.text);
     if (!is_missing || filed(term, "left out %s", id)->count ||
         overrides_for(&student->overrides, (struct item_of_course){ITEM_ASSIGNMENT, i}).excused)
         return;
-    const char *question = format("%s: the gradebook shows uploads that no download holds, or that "
-                                  "may be newer than the download. "
-                                  "Download and export anew, and grade that. Or add to %s the line "
-                                  "of each that does not count:%s",
-                                  scheme_title(term->scheme, i), term->overrides.sheet.path,
-                                  SHEET_LINE(&term->overrides.sheet, student_handle(term, student),
-                                             format("upload %s", id), "EX"));
+    const char *question = format(
+        "%s: the gradebook shows uploads that no download holds, or that may be newer than the "
+        "download. Download and export anew, and grade that. Or add to %s the line of each that "
+        "does not count:%s",
+        scheme_title(term->scheme, i), term->overrides.sheet.path,
+        SHEET_LINE(&term->overrides.sheet, student_handle(term, student), format("upload %s", id),
+                   "EX"));
     add_doubt(term, student, i, DOUBT_WORK, question);
     add_doubt(term, student, i, DOUBT_MARKS, question);
 }
@@ -138,7 +141,7 @@ void settle_shown_uploads(struct term *term)
             const struct words keys = keys_of_cell(term, student, i);
             json_t *cell = stored_cell(term->shown, keys);
             if (keys.count && student->row && term->columns[i] &&
-                (term->book->lms->bare_grade || student->row->time)) {
+                (term->book->lms->bare_grade || term->book->lms->ids == IDS_PER_ASSIGNMENT)) {
                 if (!cell)
                     json_object_set_new(term->shown, keys.items[0],
                                         cell = json_pack("{s[]}", "spans"));
@@ -165,13 +168,14 @@ static bool shows_unseen_file(const struct student *student, int i, const char *
 }
 
 /* Makes `unseen` as early as an upload in that span can be, if it may lie between the two. Returns
- * whether it may. */
+ * whether it may. One in the history of `attempt` counts even if it is later. */
 static bool take_span(struct attempt *unseen, const json_t *span, const struct attempt *attempt,
                       const struct attempt *previous)
 {
+    const bool is_history = flag_at(span, "history");
     const struct moment from = parse_time(text_at(span, "from")),
                         to = parse_time(text_at(span, "to"));
-    if (!(time_after(attempt->submitted, to).most > 0) ||
+    if ((!is_history && !(time_after(attempt->submitted, to).most > 0)) ||
         (previous && time_after(to, previous->submitted).most <= 0))
         return false;
     unseen->time_is_bound |= from.wall != to.wall;
@@ -200,7 +204,8 @@ const struct attempt *unseen_before(const struct term *term, const struct studen
         if (*line == '?' && shows_unseen_file(student, assignment, line))
             found = unseen->time_is_bound = true;
         else if (*line && *line != '?')
-            json_array_append_new(spans, json_pack("{ss ss}", "from", line, "to", line));
+            json_array_append_new(
+                spans, json_pack("{ss ss sb}", "from", line, "to", line, "history", true));
     }
     /* In Canvas it may have been on time, unless a download from after the due date lacks it. */
     if (found && attempt->sender->lms->times == TIMES_ONLY_LATE) {
