@@ -39,6 +39,13 @@ ifdef OPENCL
 $(call add_drivers,$(call api_sources,opencl))
 kit: $(addprefix $(PRIVATE)/,spy.wrap probe-opencl scripted-icd.so)
 
+# A driver's file names the spy as one object.
+SPY_PARTS = $(call objects,tools/drivers/opencl/spy/*.c)
+$(SPY_PARTS): | $(EMBEDDED)
+$(OBJ)/spy.o: $(SPY_PARTS) $(call list_of,spy,$(SPY_PARTS))
+	$(say)$(CC) $(CFLAGS) -r -nostdlib $(SPY_PARTS) -o $@
+$(call install_as,$(OBJ)/spy.o,$(PRIVATE)/spy.o)
+
 OPENCL_PROBE = $(call objects,tools/drivers/opencl/probe*.c problems/*/opencl/probe.c)
 $(OPENCL_PROBE): | $(LESSON_HEADERS) $(EMBEDDED)
 $(PRIVATE)/probe-opencl: $(OPENCL_PROBE) $(call list_of,probe,$(OPENCL_PROBE)) \

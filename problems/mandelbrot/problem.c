@@ -45,15 +45,16 @@ void make_scene_case(fk_case *c, const fk_scene *scenes, int frames, int bits)
         c->flops *= 10;
 }
 
-/* Lessons that draw several frames at a call get one to five. A scene that is larger than all
+/* Lessons that draw several frames at a call get one to eight. A scene that is larger than all
  * before it gets one, so that code which keeps a buffer for each frame has to grow the others
  * later. */
 static int small_frames(const fk_case *c, const struct small_scene *scenes)
 {
+    static const int frames[] = {3, 8, 2, 5, 7, 1, 4, 6};
     bool grows = c->index > 0;
     for (int i = 0; i < c->index; i++)
         grows &= fk_scene_pixels(&scenes[i].scene) < fk_scene_pixels(&scenes[c->index].scene);
-    return c->settings[SET_FRAMES] > 1 && !grows ? 1 + (c->index + 2) % 5 : 1;
+    return c->settings[SET_FRAMES] > 1 && !grows ? frames[c->index % 8] : 1;
 }
 
 /* Each frame is a pixel further along. */

@@ -16,11 +16,12 @@ struct session_plan {
     double glance_seconds;   /* if not 0, all the time that a case gets; it is not copied either */
     double most_cpu_seconds; /* if not 0, a request is stopped once it has used this much */
     int threads;             /* of OpenMP, in place of the usual number; or 0 */
-    struct evidence *evidence; /* gathers what runs, unless NULL */
-    struct words settings;     /* more NAME=VALUE for its environment */
-    const char *device;        /* the one to ask its driver for */
-    int cores;                 /* how many its work is meant to run on */
-    bool trusted;              /* it is the kit's own program, and holds no student's code */
+    struct evidence *evidence;  /* gathers what runs, unless NULL */
+    struct words settings;      /* more NAME=VALUE for its environment */
+    const char *device;         /* the one to ask its driver for */
+    int cores;                  /* how many its work is meant to run on */
+    bool trusted;               /* it is the kit's own program, and holds no student's code */
+    struct liberties liberties; /* that its device takes in a run */
 };
 
 struct session {

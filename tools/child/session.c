@@ -269,6 +269,7 @@ struct fault session_run(struct session *session, const fk_case *c, double secon
     const fk_case loaded = session_load(session, c);
     struct request request = {.operation = OP_UPLOAD,
                               .filling = session->plan.filling,
+                              .liberties = session->plan.liberties,
                               .own_buffers = session->plan.program->watcher == WATCH_MEMORY &&
                                              !has_device(session) && glance == 0,
                               .task = task_of(c)};

@@ -26,6 +26,8 @@ static inline fk_element request_format(const struct request *request)
 
 /* What the present request wants a new buffer to hold. */
 extern enum filling fk_driver_filling;
+/* The liberties that it wants the device to take. */
+extern struct liberties fk_driver_liberties;
 
 /* The reply that is being put together, for fk_call, which is not given it. */
 struct reply *fk_driver_reply(void);

@@ -15,6 +15,7 @@ enum {
     MAX_VALUES = 64,
     MAX_EVENTS = 384,
     MAX_DEVICES = 8,
+    LARGEST_TEAM = 7, /* of devices that share one piece of work */
 };
 
 enum operation {
@@ -90,9 +91,30 @@ static inline void fill_with_poison(void *buffer, size_t bytes)
     fill_with(FILL_POISON, buffer, bytes);
 }
 
+/* Which of the orders that OpenCL allows its commands run in: see opencl/spy/schedule.c. */
+enum schedule {
+    SCHEDULE_USUAL, /* the device's own choice */
+    SCHEDULE_EARLY, /* each as soon as it is enqueued */
+    SCHEDULE_LATE,  /* each only once the host waits for it, or for one that needs it */
+    /* In these, nothing runs until the host waits. */
+    SCHEDULE_KERNELS_FIRST,
+    SCHEDULE_COPIES_FIRST,
+    SCHEDULE_NEWEST_FIRST,
+    SCHEDULE_COUNT
+};
+
+enum local_filling { LOCAL_AS_IT_IS, LOCAL_ZEROS, LOCAL_INFINITIES };
+
+/* What a device is free to choose, and the judge chooses for it: see judge/liberties.h. */
+struct liberties {
+    enum schedule schedule;
+    enum local_filling local_filling;
+};
+
 struct request {
     uint32_t operation, question, filling;
     uint32_t own_buffers; /* run in heap blocks of the exact sizes, which a sanitizer can watch */
+    struct liberties liberties;
     struct task task;
     char text[32];
     double values[MAX_VALUES];
@@ -134,7 +156,8 @@ struct reply {
     char message[512], log[4096];
     char clue[256]; /* something odd that the driver saw, to be told only if the case then fails */
     double values[MAX_VALUES];
-    uint32_t heap_bytes; /* that malloc has handed out, modulo 2^32 */
+    uint32_t heap_bytes;        /* that malloc has handed out, modulo 2^32 */
+    uint32_t leaves_order_open; /* the commands so far could have run in another schedule */
     uint32_t device_count, event_count;
     struct device_facts devices[MAX_DEVICES];
     struct event events[MAX_EVENTS];

@@ -38,6 +38,7 @@ bool fk_driver_fail(struct reply *reply, enum outcome outcome, const char *forma
 
 static struct reply reply;
 enum filling fk_driver_filling;
+struct liberties fk_driver_liberties;
 
 struct reply *fk_driver_reply(void)
 {
@@ -131,6 +132,7 @@ static void answer(const struct request *request, void *payload)
 {
     const fk_case c = task_case(&request->task, payload);
     fk_driver_filling = (enum filling)request->filling;
+    fk_driver_liberties = request->liberties;
     if (request->operation == OP_OPEN && fk_driver_open)
         fk_driver_open(request->text, &reply);
     else if (request->operation == OP_UPLOAD && fk_driver_upload)

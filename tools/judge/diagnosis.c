@@ -4,6 +4,7 @@
 #include "judge/experiments.h"
 #include "judge/hooks.h"
 #include "judge/student.h"
+#include "judge/unset_local.h"
 
 #include <float.h>
 #include <math.h>
@@ -96,6 +97,29 @@ static struct fault second_look(const struct incident *incident)
     return NO_FAULT;
 }
 
+/* A simulator gets only tiny cases. So after a crash on a CPU device, the sanitized host code gets
+ * the same case there. What the sanitizers say of the driver's own code is dropped. */
+static struct fault second_look_at_host(const struct incident *incident)
+{
+    struct trial *trial = incident->trial;
+    const char *file = source_file(&trial->space, true);
+    for (const struct entry *entry = trial->entries; entry < trial->entries + trial->entry_count;
+         entry++) {
+        if (incident->plan.program != &entry->fast || !entry->checked.path ||
+            !is_simulated(&entry->checked) || !file || trial_on_gpu(trial))
+            continue;
+        struct program *direct = allocate(1, sizeof *direct);
+        *direct = entry->checked;
+        direct->runner = "";
+        const struct fault fault = run_fresh(
+            incident, (struct session_plan){direct, incident->plan.payload_bytes, .small = true,
+                                            .glance_seconds = SECOND_LOOK_SECONDS});
+        if (fault.witness == SEEN_BY_SANITIZER && strstr(fault.message, format(" at %s:", file)))
+            return fault;
+    }
+    return NO_FAULT;
+}
+
 #define RIGHT_WHEN_FRESH "The same case is right as the first call of a new process, so "
 
 static const char *or_a_race(const struct incident *incident)
@@ -129,12 +153,13 @@ struct fault diagnose_run(struct trial *trial, const fk_case *c, struct fault fa
                    : fault;
     }
     TRY(second_look(&incident));
+    TRY(second_look_at_host(&incident));
     if (!incident.had_earlier_calls || !is_right_when_fresh(&incident, incident.plan))
         return fault;
     const char *kept =
         fault.witness == SEEN_BY_JUDGE
             ? "the fault comes from an earlier call: a buffer that is kept although it is too "
-              "small now, or damage to memory."
+              "small now, a kept value that is out of range, or damage to memory."
             : "something is kept from an earlier call. A buffer that was sized for a smaller call "
               "has to grow, and one that was freed may not be used again.";
     /* A crash can't be tried again in the same process, so a rare race looks just the same. */
@@ -330,7 +355,9 @@ struct fault diagnose_wrong_output(struct trial *trial, fk_case *c, struct fault
         const struct incident incident = incident_of(trial, c, c->output);
         const struct again again = run_again(&incident);
         TRY(c->cause_is_sure ? NO_FAULT : second_look(&incident));
-        c->cause = cause_by_experiment(&incident, c, again);
+        const char *unset =
+            c->cause_is_sure ? NULL : unset_local_cause(trial, incident.plan.program, &incident.c);
+        c->cause = unset ? unset : cause_by_experiment(&incident, c, again);
     }
     const char *finding =
         c->finding ? c->finding : format("The %s is wrong.", trial->lesson->text.result);

@@ -60,7 +60,7 @@ int fk_setup_all_devices(fk_cl_device *devices, struct reply *reply)
         return fk_setup_device(NULL, devices, reply);
     int count = 0, widest = -1;
     for (int i = 0; i < found; i++) {
-        if (strcmp(all[i].kind, "gpu") == 0 && count < MAX_DEVICES - 2)
+        if (strcmp(all[i].kind, "gpu") == 0 && count < LARGEST_TEAM - 1)
             devices[count++] = all[i];
         else if (widest < 0 || all[i].compute_units > all[widest].compute_units)
             widest = i;
@@ -73,5 +73,7 @@ int fk_setup_all_devices(fk_cl_device *devices, struct reply *reply)
             devices[count++] = all[i];
     for (int i = 0; i < count; i++)
         fk_setup_list(devices[i].id, reply);
+    for (const int real = count; getenv("FLOPKIT_LARGEST_TEAM") && count < LARGEST_TEAM; count++)
+        devices[count] = devices[count - real];
     return count;
 }

@@ -1,5 +1,5 @@
-/* Watches a student's OpenCL calls. The linker sends each through spy.c (ld --wrap), which notes
- * what failed and asks for a profiling event for every kernel and copy. */
+/* Watches a student's OpenCL calls. The linker sends each through the files in spy/ (ld --wrap),
+ * which note what failed and ask for a profiling event for every kernel and copy. */
 #ifndef DRIVERS_SPY_H
 #define DRIVERS_SPY_H
 

@@ -3,6 +3,7 @@
 
 #include "judge/crowd.h"
 #include "judge/data_races.h"
+#include "judge/liberties.h"
 #include "judge/limits.h"
 #include "judge/measure.h"
 #include "judge/probe_cases.h"
@@ -36,9 +37,11 @@ static struct fault run_untimed_cases(struct trial *trial, int *count)
          entry++) {
         if (entry->variant->role != ROLE_JUDGED)
             continue;
-        TRY(student_solve_small_cases(trial, entry, count));
+        TRY(look_for_missing_wait(trial, entry, student_solve_small_cases(trial, entry, count)));
         TRY(probe_cases_run(trial, entry));
+        const bool in_any_order = leaves_order_open(trial);
         TRY(draw_portrait_and_close(trial, entry));
+        TRY(solve_with_liberties(trial, entry, in_any_order));
     }
     return NO_FAULT;
 }

@@ -2,13 +2,54 @@
 #include "judge/checks/checks.h"
 
 #include "judge/probe.h"
+#include "judge/solving.h"
 #include "verdict/margins.h"
+
+#include <string.h>
+
+/* A machine without a GPU has a team of two, which hides code that has room for no more. */
+static struct fault solve_in_largest_team(struct trial *trial, const struct program *program)
+{
+    TRY(student_start(trial,
+                      (struct session_plan){program, MAX_CASE_BYTES, .small = true,
+                                            .settings = words_of("FLOPKIT_LARGEST_TEAM=1")}));
+    struct series *series = series_new(trial, program->variant, FK_SMALL, "largest team");
+    series->for_races = true; /* these are few, and every worker has a part in them */
+    for (fk_case *c; (c = series_next(series));) {
+        TRY(student_run(trial, c));
+        if (!case_verify(trial, c, trial->session->payload))
+            return FAULT(STATUS_WRONG, "%s", c->finding);
+    }
+    return student_close(trial);
+}
+
+static void expect_right_in_largest_team(struct trial *trial)
+{
+    const struct entry *entry = trial->entries;
+    struct program *sanitized = allocate(1, sizeof *sanitized);
+    *sanitized = entry->checked;
+    sanitized->runner = "";
+    struct fault fault = sanitized->path ? solve_in_largest_team(trial, sanitized) : NO_FAULT;
+    /* Not every driver bears the sanitizers, so they are believed only about the student's lines.
+     */
+    const bool is_students =
+        fault.witness == SEEN_BY_SANITIZER &&
+        strstr(fault.message, format(" at %s:", source_file(&trial->space, true)));
+    if (!sanitized->path || (is_fault(fault) && !is_students))
+        fault = solve_in_largest_team(trial, &entry->fast);
+    session_end(&trial->session);
+    if (is_fault(fault))
+        fault.message = format("With %d devices: %s", LARGEST_TEAM, fault.message);
+    must(fault);
+}
 
 START_TEST(sharing)
 {
     struct trial *trial = current_trial();
     const struct evidence *evidence = &trial->entries[0].timing->evidence;
     const char *right = trial_is_right(trial);
+    if (!trial_on_gpu(trial))
+        expect_right_in_largest_team(trial);
     const bool shared = gpu_is_shared(trial);
     probe_ask(trial, PROBE_TEAM);
     expect(trial->probe && trial->probe->reply.device_count > 1, STATUS_UNMEASURABLE,
