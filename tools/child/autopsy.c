@@ -38,7 +38,10 @@ static const char *signal_meaning(int number)
     case SIGBUS:
         return "it used a bad address, or an aligned load or store on an address that is not";
     case SIGILL:
-        return "it ran an instruction that this CPU does not have";
+    case SIGTRAP:
+        return "it ran either a trap, which compilers put where code has undefined behaviour, or "
+               "an "
+               "instruction that this CPU does not have";
     case SIGFPE:
         return "it divided an integer by zero";
     case SIGABRT:
