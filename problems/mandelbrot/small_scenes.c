@@ -122,6 +122,7 @@ static void add_small(struct list *list, fk_random *random)
         list, (fk_scene){33, 1, 300, -0.75 - 0x1p-8, 0x1p-5, 0x1p-12},
         "These points lie in the thin gap between the set's two largest parts, and escape. Does a "
         "test for one of those take in too much?");
+    add(list, (fk_scene){96, 40, 60, -1.5, 0, 4097 * 0x1p-18}); /* the step needs 13 bits */
     /* Only pixel (1, 1) escapes, so filling a tile of any size from its edges misses it. */
     add(list, (fk_scene){64, 64, 42, -9576 * 0x1p-14, -7707 * 0x1p-14, 0x1p-7});
 }

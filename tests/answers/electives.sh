@@ -4,6 +4,8 @@
 lesson 18
 answer pixel-centre wrong 'half a pixel' 's/floor\(gl_FragCoord.xy\)/gl_FragCoord.xy/'
 answer integer-constant build_error 'shader.frag:1[0-9]' 's/uint n = 0u/uint n = 0.0/'
+answer mediump-uniform wrong 'mediump or lowp' 's/uniform float/uniform mediump float/'
+answer mediump-variable wrong 'mediump or lowp' 's/vec2 c =/mediump &/'
 answer discards wrong 'unwritten' 's/^    count = n;/    if (n == max_iter) discard;\n    count = n;/'
 
 lesson 19

@@ -1,5 +1,6 @@
 /* The host of the fragment shader lesson: it draws one triangle into a target of integers. */
 #include "drivers/egl/egl_devices.h"
+#include "drivers/egl/rounding.h"
 #include "mandelbrot/draw.h"
 
 #include <ctype.h>
@@ -11,8 +12,12 @@ static const char vertex_source[] = {
 #include "problems/mandelbrot/egl/glsl.vert.inc"
 };
 
+enum { MOST_ROUNDED_PIXELS = 1 << 14 };
+
 static struct {
     GLuint program;
+    /* The same shader with its mediump values rounded, and with none rounded. Both may be 0. */
+    GLuint rounded, unrounded;
     int width, height; /* of the target */
 } gl;
 
@@ -40,7 +45,7 @@ static bool refuse(char *log, struct reply *reply)
     return fk_driver_fail(reply, OUTCOME_BUILD_ERROR, "%s does not build.", fk_lesson_source_name);
 }
 
-static bool attach(GLenum stage, const char *source, struct reply *reply)
+static bool attach(GLuint program, GLenum stage, const char *source, struct reply *reply)
 {
     char log[sizeof reply->log] = "";
     GLint compiled = 0;
@@ -49,22 +54,32 @@ static bool attach(GLenum stage, const char *source, struct reply *reply)
     glCompileShader(shader);
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     glGetShaderInfoLog(shader, sizeof log, NULL, log);
-    glAttachShader(gl.program, shader);
+    glAttachShader(program, shader);
     return compiled || refuse(log, reply);
 }
 
-static bool build(struct reply *reply)
+/* Returns 0 if it does not build. */
+static GLuint build(const char *source, struct reply *reply)
 {
-    gl.program = glCreateProgram();
-    if (!attach(GL_VERTEX_SHADER, vertex_source, reply) ||
-        !attach(GL_FRAGMENT_SHADER, fk_lesson_source, reply))
-        return false;
+    const GLuint program = glCreateProgram();
+    if (!attach(program, GL_VERTEX_SHADER, vertex_source, reply) ||
+        !attach(program, GL_FRAGMENT_SHADER, source, reply))
+        return 0;
     char log[sizeof reply->log] = "";
     GLint linked = 0;
-    glLinkProgram(gl.program);
-    glGetProgramiv(gl.program, GL_LINK_STATUS, &linked);
-    glGetProgramInfoLog(gl.program, sizeof log, NULL, log);
-    return linked || refuse(log, reply);
+    glLinkProgram(program);
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    return linked || refuse(log, reply) ? program : 0;
+}
+
+static GLuint build_times_one(const char *precision)
+{
+    static struct reply dropped; /* that it does not build is no fault of the student's */
+    char *source = fk_shader_times_one(fk_lesson_source, precision);
+    const GLuint program = build(source, &dropped);
+    free(source);
+    return program;
 }
 
 void fk_driver_open(const char *device, struct reply *reply)
@@ -74,10 +89,11 @@ void fk_driver_open(const char *device, struct reply *reply)
         return;
     fk_egl_use(chosen);
     const double start = fk_seconds();
-    if (!build(reply))
+    if (!(gl.program = build(fk_lesson_source, reply)))
         return;
     fk_listed_note(EVENT_BUILD, start, fk_seconds(), 0);
-    glUseProgram(gl.program);
+    if (getenv("FLOPKIT_ROUNDING") && (gl.unrounded = build_times_one("highp")))
+        gl.rounded = build_times_one("lowp");
 
     GLuint frame, target;
     glGenFramebuffers(1, &frame);
@@ -88,8 +104,9 @@ void fk_driver_open(const char *device, struct reply *reply)
 }
 
 /* A pixel that the shader discards keeps the judge's mark for "unwritten". */
-static void prepare(const fk_scene *scene)
+static void prepare(GLuint program, const fk_scene *scene)
 {
+    glUseProgram(program);
     if (scene->width != gl.width || scene->height != gl.height) {
         gl.width = scene->width;
         gl.height = scene->height;
@@ -97,9 +114,10 @@ static void prepare(const fk_scene *scene)
         glViewport(0, 0, gl.width, gl.height);
     }
     glClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){FK_POISON});
-    glUniform2f(glGetUniformLocation(gl.program, "origin"), (float)scene->x0, (float)scene->y0);
-    glUniform1f(glGetUniformLocation(gl.program, "spacing"), (float)scene->step);
-    glUniform1ui(glGetUniformLocation(gl.program, "max_iter"), scene->max_iter);
+    glUniform2f(glGetUniformLocation(program, "origin"), (float)scene->x0, (float)scene->y0);
+    glUniform1f(glGetUniformLocation(program, "spacing"), (float)scene->step);
+    glUniform1ui(glGetUniformLocation(program, "max_iter"), scene->max_iter);
+    glUniform1f(glGetUniformLocation(program, ROUNDING_UNIFORM), 1);
     glFinish();
 }
 
@@ -120,11 +138,25 @@ static void read_back(uint32_t *counts)
     }
 }
 
+static void note_rounding(const fk_scene *scene, const uint32_t *rounded, struct reply *reply)
+{
+    static uint32_t counts[MOST_ROUNDED_PIXELS];
+    prepare(gl.unrounded, scene);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    read_back(counts);
+    if (memcmp(counts, rounded, fk_scene_pixels(scene) * sizeof *counts) != 0)
+        snprintf(reply->clue, sizeof reply->clue,
+                 "A float in your shader is mediump or lowp, and the picture changes when that is "
+                 "rounded to 11 bits, as it may be on a phone. Every uniform, variable, parameter "
+                 "and returned value that c or z passes through has to be highp.");
+}
+
 void fk_driver_draw(const fk_scene *scenes, int frames, uint32_t *counts, struct reply *reply)
 {
     (void)frames;
     const double pixels = (double)fk_scene_pixels(scenes);
-    prepare(scenes);
+    const bool rounds = gl.rounded && pixels <= (double)MOST_ROUNDED_PIXELS;
+    prepare(rounds ? gl.rounded : gl.program, scenes);
     const double start = fk_seconds();
     glDrawArrays(GL_TRIANGLES, 0, 3);
     glFinish();
@@ -132,6 +164,8 @@ void fk_driver_draw(const fk_scene *scenes, int frames, uint32_t *counts, struct
     read_back(counts);
     fk_listed_note(EVENT_KERNEL, start, drawn, pixels);
     fk_listed_note(EVENT_TRANSFER, drawn, fk_seconds(), pixels * sizeof *counts);
+    if (rounds)
+        note_rounding(scenes, counts, reply);
     const GLenum error = glGetError();
     if (error != GL_NO_ERROR)
         fk_driver_fail(reply, OUTCOME_FAILED, "OpenGL reports error 0x%x: %s.", error,
