@@ -16,6 +16,8 @@ enum flaw {
     TERM_TWICE,
     SUM_ERROR,
     LOW_PARTS,
+    FIRST_TAKEN_AS_LARGER,
+    SECOND_TAKEN_AS_LARGER,
     FLAW_COUNT
 };
 enum { MOST_FLAWS = 3 };
@@ -35,6 +37,12 @@ static const char *const explanations[FLAW_COUNT] = {
     [TERM_TWICE] = "multiply has one of a.x * b.y and a.y * b.x twice, and needs each once.",
     [SUM_ERROR] = "add loses the rounding error of a.x + b.x.",
     [LOW_PARTS] = "add leaves out a.y and b.y.",
+    [FIRST_TAKEN_AS_LARGER] =
+        "add finds the rounding error of a.x + b.x only if a.x is the larger. "
+        "The exact sum needs all six operations.",
+    [SECOND_TAKEN_AS_LARGER] =
+        "add finds the rounding error of a.x + b.x only if b.x is the larger. "
+        "The exact sum needs all six operations.",
 };
 
 struct pair {
@@ -59,7 +67,11 @@ static struct pair tidy(float high, float low)
 
 static struct pair add(unsigned flaws, struct pair a, struct pair b)
 {
-    const float sum = a.high + b.high, lost = (float)((double)a.high + b.high - sum);
+    const float sum = a.high + b.high;
+    const float lost = flaws & 1u << FIRST_TAKEN_AS_LARGER ? tidy(a.high, b.high).low
+                       : flaws & 1u << SECOND_TAKEN_AS_LARGER
+                           ? tidy(b.high, a.high).low
+                           : (float)((double)a.high + b.high - sum);
     return tidy(sum, unless(flaws, SUM_ERROR, signed_by(flaws, SUM_SIGN, lost)) +
                          unless(flaws, LOW_PARTS, a.low + b.low));
 }
