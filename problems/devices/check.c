@@ -28,6 +28,13 @@ struct setting {
     int count;
 };
 
+/* What a device gives as its native vector width. Radeons are among the few GPUs with more than 1.
+ */
+static int native_width(struct fact fact)
+{
+    return !fact.gpu ? fact.lanes : strstr(fact.name, "Radeon") ? 4 : 1;
+}
+
 static void add(struct setting *setting, const char *separator, struct fact fact)
 {
     setting->devices[setting->count++] = fact;
@@ -36,7 +43,7 @@ static void add(struct setting *setting, const char *separator, struct fact fact
                fact.gpu           ? "gpu"
                : fact.accelerator ? "accelerator"
                                   : "cpu",
-               fact.units, fact.gpu ? 1 : fact.lanes, fact.fp64);
+               fact.units, native_width(fact), fact.fp64);
 }
 
 static struct words environment_for(const struct setting *setting)
@@ -73,13 +80,19 @@ static void expect_described(const struct setting *setting, struct device_listin
             const char *field, *source;
             int got, right;
         } fields[] = {
-            {"gpu", "CL_DEVICE_TYPE is a cl_device_type, a set of bits", listing->devices[k].gpu,
-             fact->gpu},
-            {"fp64", "CL_DEVICE_DOUBLE_FP_CONFIG is a cl_device_fp_config, and 0 without doubles",
+            {"gpu",
+             "it has to be set for every device, and CL_DEVICE_TYPE is a cl_device_type, a set of "
+             "bits",
+             listing->devices[k].gpu, fact->gpu},
+            {"fp64",
+             "it has to be set for every device, and CL_DEVICE_DOUBLE_FP_CONFIG is a "
+             "cl_device_fp_config, and 0 without doubles",
              listing->devices[k].fp64, fact->fp64},
             {"compute_units", "CL_DEVICE_MAX_COMPUTE_UNITS is a cl_uint",
              listing->devices[k].compute_units, fact->units},
-            {"processing_elements", "that is compute units times the lanes in each",
+            {"processing_elements",
+             "that is compute units times the lanes in each, from gpu_lanes for a GPU and from "
+             "CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT for any other",
              fact->lanes ? listing->devices[k].processing_elements : 0, fact->units * fact->lanes},
         };
         for (size_t f = 0; f < COUNT_OF(fields); f++)
@@ -214,7 +227,7 @@ START_TEST(devices)
                                  {.title = "this machine's platforms"}};
     add(&settings[0], "", cpu);
     add(&settings[2], "/", gpus[0]);
-    add(&settings[2], "/", cpu);
+    add(&settings[2], "//", cpu);
     /* Any GPU beats any CPU, however small the one is, and however large the other. */
     add(&settings[6], "",
         (struct fact){format("%.127s", LONG_NAME), false, true, 4096, .lanes = 16});

@@ -17,12 +17,16 @@ static void choose(struct device_listing *listing, const struct device *devices)
 
 static void list_and_choose(struct device_listing *listing, int room)
 {
-    static const struct device untouched[MOST_LISTED];
+    /* The list starts with rubbish, so that a field which is set only for some devices shows. */
+    static const struct device rubbish = {"(this name was never set)", true, true, -1, -1};
     struct device devices[2 * MOST_LISTED];
-    memset(devices, 0, sizeof devices);
+    for (int i = 0; i < 2 * MOST_LISTED; i++)
+        memcpy(&devices[i], &rubbish, sizeof rubbish);
     listing->count = list_devices(devices, room);
-    listing->overran =
-        memcmp((const char *)(devices + room), (const char *)untouched, sizeof untouched) != 0;
+    listing->overran = false;
+    for (int i = room; i < 2 * MOST_LISTED; i++)
+        listing->overran |=
+            memcmp((const char *)&devices[i], (const char *)&rubbish, sizeof rubbish) != 0;
     if (listing->count < 0 || listing->count > room)
         return;
     for (int i = 0; i < listing->count; i++) {

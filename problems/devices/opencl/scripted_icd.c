@@ -84,7 +84,7 @@ static cl_int device_ids(cl_platform_id handle, cl_device_type type, cl_uint roo
             to[found] = (cl_device_id)&platform->devices[i];
         found++;
     }
-    if (count)
+    if (count && found)
         *count = found;
     return found ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
 }
@@ -96,6 +96,7 @@ static cl_int device_info(cl_device_id handle, cl_device_info what, size_t room,
     struct question question = {room, to, NULL};
     question.needed = needed;
     const cl_uint double_width = device->doubles ? (device->width + 1) / 2 : 0, mhz = 1000, yes = 1;
+    const cl_uint scalar = 1;
     switch (what) {
     case CL_DEVICE_NAME:
     case CL_DEVICE_VENDOR:
@@ -117,8 +118,9 @@ static cl_int device_info(cl_device_id handle, cl_device_info what, size_t room,
     case CL_DEVICE_COMPILER_AVAILABLE:
         return answer(question, &yes, sizeof yes);
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT:
-    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT:
         return answer(question, &device->width, sizeof device->width);
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT: /* Intel's CPU driver prefers scalars too */
+        return answer(question, &scalar, sizeof scalar);
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE:
         return answer(question, &double_width, sizeof double_width);
