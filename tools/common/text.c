@@ -270,3 +270,11 @@ int word_index(const char *text, const char *word)
             return (int)i;
     return -1;
 }
+
+bool starts_with_any(const char *text, const char *const *prefixes)
+{
+    for (; *prefixes; prefixes++)
+        if (starts_with(text, *prefixes))
+            return true;
+    return false;
+}

@@ -40,6 +40,8 @@ const char *lower_case(const char *text); /* ASCII letters only */
 
 bool equal(const char *a, const char *b);
 bool starts_with(const char *text, const char *prefix);
+/* The list ends in NULL. */
+bool starts_with_any(const char *text, const char *const *prefixes);
 bool ends_with(const char *text, const char *suffix);
 const char *replace_all(const char *text, const char *old, const char *new_text);
 /* The first line that holds `needle`, without its newline; NULL if there is none. */

@@ -104,6 +104,16 @@ static struct arithmetic classify_arm(const char *mnemonic, const char *operands
     return kind;
 }
 
+static bool came_with_avx2(const char *mnemonic, int bits)
+{
+    static const char *const at_any_width[] = {
+        "vpbroadcast", "vpmaskmov", "vpgather",     "vgather",     "vpsllv",         "vpsrlv",
+        "vpsrav",      "vpblendd",  "vextracti128", "vinserti128", "vbroadcasti128", NULL};
+    return starts_with_any(mnemonic, at_any_width) ||
+           (starts_with(mnemonic, "vp") && bits == 256 &&
+            !has_word("vptest vperm2f128 vpermilps vpermilpd", mnemonic));
+}
+
 static struct arithmetic classify_x86(const char *mnemonic, const char *operands)
 {
     static const char *const x87[] = {"fadd",  "fsub",  "fmul",  "fdiv", "fsqrt",
@@ -130,9 +140,7 @@ static struct arithmetic classify_x86(const char *mnemonic, const char *operands
         kind.needs_avx = name != mnemonic || row->matrix;
         kind.flops -= equal(bare, "dp") ? bits / 128 : 0; /* n products take n - 1 additions */
     }
-    const bool wide_integers = starts_with(mnemonic, "vp") && bits == 256 &&
-                               !has_word("vptest vperm2f128 vpermilps vpermilpd", mnemonic);
-    kind.needs_avx2 = wide_integers || bits == 512;
+    kind.needs_avx2 = (kind.fma && kind.needs_avx) || came_with_avx2(mnemonic, bits) || bits == 512;
     return kind;
 }
 
@@ -306,4 +314,18 @@ struct cost cost_of(const char *instruction, bool arm)
     cost.flops = kind.flops;
     cost.repeats = !arm && starts_with(instruction, "rep");
     return cost;
+}
+
+bool runs_on(const char *instruction, const char *isa, bool with_fma)
+{
+    char mnemonic[LONGEST_MNEMONIC];
+    const char *operands = read_mnemonic(instruction, mnemonic);
+    if (mnemonic[0] != 'v' || has_word("verr verw", mnemonic))
+        return true;
+    if (equal(isa, "sse2") || strstr(operands, "%zmm") || strstr(operands, "%k"))
+        return false;
+    const bool from_register = starts_with(mnemonic, "vbroadcast") && !strchr(operands, '(');
+    return equal(isa, "avx2") ||
+           !(from_register || came_with_avx2(mnemonic, strstr(operands, "%ymm") ? 256 : 128) ||
+             (!with_fma && classify(instruction).fma));
 }

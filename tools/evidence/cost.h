@@ -20,10 +20,12 @@ struct arithmetic {
     bool fma;
     bool chooses_integers; /* a minimum or maximum of 32-bit integers, which can order floats too */
     bool needs_avx;        /* even for one value, if it is encoded that way */
-    bool needs_avx2;       /* or AVX-512. This is set for all other instructions too */
+    bool needs_avx2;       /* or FMA, or AVX-512. This is set for all other instructions too */
 };
 
 struct arithmetic classify(const char *instruction);
+/* Whether an x86 CPU with nothing wider than `isa`, which is sse2, avx or avx2, can run it. */
+bool runs_on(const char *instruction, const char *isa, bool with_fma);
 /* "packed 256-bit FMA float" and the like. */
 const char *arithmetic_name(struct arithmetic arithmetic);
 

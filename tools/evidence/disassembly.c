@@ -9,14 +9,6 @@
 /* How far from a sample its arithmetic may be, in instructions. */
 enum { REACH = 32, FMA_REACH = 12 };
 
-static bool starts_with_any(const char *text, const char *const *prefixes)
-{
-    for (; *prefixes; prefixes++)
-        if (starts_with(text, *prefixes))
-            return true;
-    return false;
-}
-
 struct disassembly disassembly_parse(const char *listing)
 {
     const struct words lines = split(listing, '\n');

@@ -155,9 +155,7 @@ static bool fits(struct arithmetic kind, unsigned wanted)
                             (kind.unit == UNIT_MATRIX ? TRAIT_MATRIX : 0u) |
                             (kind.bits >= 128 ? TRAIT_PACKED : 0u) |
                             (kind.bits >= 256 ? TRAIT_WIDE : 0u) | (kind.fma ? TRAIT_FMA : 0u) |
-                            (kind.needs_avx ? 0u : TRAIT_SSE2) |
-                            (kind.needs_avx2 || (kind.fma && kind.needs_avx) ? 0u : TRAIT_AVX) |
-                            (kind.needs_avx2 ? 0u : TRAIT_NO_AVX2);
+                            (kind.needs_avx ? 0u : TRAIT_SSE2) | (kind.needs_avx2 ? 0u : TRAIT_AVX);
     return kind.unit != UNIT_NONE && (wanted & ~traits) == 0 && !(traits & ~wanted & TRAIT_INT8);
 }
 

@@ -92,12 +92,11 @@ enum trait {
     TRAIT_WIDE = 1 << 8,
     TRAIT_MATRIX = 1 << 9,
     TRAIT_FMA = 1 << 10,
-    TRAIT_SSE2 = 1 << 11,    /* it needs no more than SSE2 */
-    TRAIT_AVX = 1 << 12,     /* it needs no more than AVX */
-    TRAIT_NO_AVX2 = 1 << 13, /* it needs no more than AVX and FMA */
+    TRAIT_SSE2 = 1 << 11, /* it needs no more than SSE2 */
+    TRAIT_AVX = 1 << 12,  /* it needs no more than AVX */
 };
 /* Their names, in that order. */
-#define TRAIT_NAMES "float double half bf16 int8 x87 scalar packed wide matrix fma sse2 avx no-avx2"
+#define TRAIT_NAMES "float double half bf16 int8 x87 scalar packed wide matrix fma sse2 avx"
 
 /* The set of traits that a lesson's `instructions` words name. */
 unsigned traits_named(const char *words);

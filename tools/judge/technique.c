@@ -68,8 +68,6 @@ static struct technique judge_outside_libc(const struct variant *variant,
 
 static const char *described(const char *instructions)
 {
-    if (equal(instructions, "no-avx2"))
-        return "AVX2-free";
     return replace_all(replace_all(replace_all(instructions, "wide", "256-bit"), "sse2", "SSE2"),
                        "avx", "SSE2 or plain AVX");
 }

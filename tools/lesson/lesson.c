@@ -41,7 +41,7 @@ static const struct key variant_keys[] = {
     {FIELD(variant, defines), .type = KEY_TEXT},
     {FIELD(variant, threads), KEY_CHOICE, .choices = "any one all"},
     {FIELD(variant, instructions), KEY_LIST,
-     .choices = "x87 scalar packed wide matrix float double half bf16 int8 fma sse2 avx no-avx2"},
+     .choices = "x87 scalar packed wide matrix float double half bf16 int8 fma sse2 avx"},
     {FIELD(variant, arithmetic), KEY_CHOICE, .choices = "float double half bf16 int8"},
     {FIELD(variant, local_bytes), KEY_NUMBER, .most = 1e6},
     {FIELD(variant, instruction_share), KEY_NUMBER, .least = 0.01, .most = 0.999},

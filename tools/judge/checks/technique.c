@@ -5,6 +5,7 @@
 #include "judge/advice.h"
 #include "judge/checks/checks.h"
 #include "judge/measure.h"
+#include "judge/older_cpu.h"
 #include "judge/probe_cases.h"
 
 static const char *advice_on(const struct entry *entry)
@@ -61,6 +62,12 @@ START_TEST(technique)
         const char *advice = found.status == STATUS_TECHNIQUE ? advice_on(trial->entries + i) : "";
         expect(found.status == STATUS_PASS, found.status, "%s%s%s%s",
                trial_in_build(trial, variant), found.message, *advice ? " " : "", advice);
+        const fk_case *crashed = crash_on_older_cpu(trial, &trial->entries[i]);
+        expect(!crashed, STATUS_TECHNIQUE,
+               "%s%s, but on %s it runs an instruction that such a CPU lacks. Look at every "
+               "function that this path calls. %s",
+               trial_in_build(trial, variant), trial_is_right(trial), crashed ? crashed->label : "",
+               variant->technique_advice);
     }
     const struct entry *main = trial->entries;
     expect_technique_in_each_part(trial, main);
