@@ -32,6 +32,8 @@ static const char *stopwatch_mistake(double got, double *durations, int warmups,
     for (size_t i = 0; i < COUNT_OF(guesses); i++)
         if (fabs(got - guesses[i].value) < 1e-9)
             return guesses[i].meaning;
+    if (runs == 6)
+        return "Most of these times were equal, and times that all differ were right.";
     return "Leave the warm-ups out, keep times in double, sort them, and take the middle.";
 }
 
@@ -43,10 +45,11 @@ static double draw_durations(fk_random *random, int warmups, int runs, double *d
     for (;;) {
         double timed[MOST_RUNS];
         /* With many runs, they differ by less than a microsecond. With the most, by minutes. With
-         * five, they take nanoseconds. */
+         * five, they take nanoseconds, and with six most are equal. */
         for (int i = 0; i < warmups + runs; i++)
             durations[i] = i <= warmups        ? fk_random_int(random, 1000, 9000) * 0x1p-14
                            : runs == MOST_RUNS ? fk_random_int(random, 1000, 9000) * 0x3p-3
+                           : runs == 6         ? (i == warmups + 1 ? 0x1p-11 : 0x1p-10)
                            : runs == 5         ? fk_random_int(random, 2, 40) * 0x1p-28
                            : runs > 10         ? 0x1p-10 + fk_random_int(random, 1, 100) * 0x1p-27
                                                : fk_random_int(random, 1000, 9000) * 0x1p-20;
@@ -92,19 +95,13 @@ static void expect_flops(fk_random *random, int pixels, int most, uint32_t ends,
 
 START_TEST(stopwatch)
 {
-    static const int plans[][2] = {{2, 7},
-                                   {3, 21},
-                                   {0, 1},
-                                   {1, 8},
-                                   {0, 2},
-                                   {2, 13},
-                                   {5, 1},
-                                   {7, 3},
-                                   {1, 4},
-                                   {2, 5},
-                                   {0, MOST_RUNS - 1},
-                                   {0, MOST_RUNS},
-                                   {MOST_WARMUPS, MOST_RUNS}};
+    static const int plans[][2] = {{2, 7},         {3, 21},
+                                   {0, 1},         {1, 8},
+                                   {0, 2},         {2, 13},
+                                   {5, 1},         {7, 3},
+                                   {1, 4},         {2, 5},
+                                   {1, 6},         {0, MOST_RUNS - 1},
+                                   {0, MOST_RUNS}, {MOST_WARMUPS, MOST_RUNS}};
     fk_random random = check_random("stopwatch");
     for (int turn = 0; turn < 2; turn++) {
         if (!program_start((struct program_choice){.sanitized = turn == 0}))

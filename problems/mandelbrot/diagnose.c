@@ -278,7 +278,8 @@ static const char *exact_cause(const struct findings *findings, const struct pat
                       "escapes. If you take steps in blocks, max_iter need not be a multiple of a "
                       "block, and may be less than one.",
                       pattern->most_excess == 1 ? "one " : "");
-    const char *matched = findings->bits == FK_FLOAT_BITS    ? matching_mistakes(findings)
+    const char *matched = findings->bits == FK_FLOAT_BITS
+                              ? matching_mistakes(findings, !previous || previous->width == 0)
                           : findings->bits == TWO_FLOAT_BITS ? matching_two_float_mistakes(findings)
                                                              : NULL;
     /* A buffer that still holds an earlier frame also has parts of the set in the wrong place. */

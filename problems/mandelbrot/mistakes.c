@@ -280,7 +280,7 @@ static void try_mistakes(struct search *search, struct match *best, const struct
         *best = (struct match){first, second, share};
 }
 
-const char *matching_mistakes(const struct findings *findings)
+const char *matching_mistakes(const struct findings *findings, bool is_first_scene)
 {
     struct mistake list[MOST_MISTAKES];
     const int count = list_mistakes(list);
@@ -293,9 +293,10 @@ const char *matching_mistakes(const struct findings *findings)
         if (is_telling || (list[i].way->part == TEST && list[i].flaw.way == STRICT))
             try_mistakes(&search, &one, &list[i], NULL);
 
-    /* Among so many pairs one may fit by chance, so a pair has to fit far better. */
+    /* Among so many pairs one may fit by chance, so a pair has to fit far better. And two mistakes
+     * would have shown on an earlier scene. */
     struct match two = {.misfit = one.misfit / 3 - (one.first ? 0.005 : 0)};
-    const bool pairs = is_telling && findings->wrong >= LEAST_WRONG_FOR_PAIRS &&
+    const bool pairs = is_telling && is_first_scene && findings->wrong >= LEAST_WRONG_FOR_PAIRS &&
                        findings->scene->max_iter <= MOST_ITER_FOR_PAIRS;
     for (int i = 0; pairs && i < count && two.misfit > 0; i++)
         for (int k = 0; k < count && two.misfit > 0; k++)

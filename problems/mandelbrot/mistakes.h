@@ -7,7 +7,7 @@
 
 /* What to tell the author of the picture; NULL unless the mistakes account for nearly every pixel.
  */
-const char *matching_mistakes(const struct findings *findings);
+const char *matching_mistakes(const struct findings *findings, bool is_first_scene);
 
 /* Whether the picture is that of another scene of the same size: all of it, or its wrong pixels. */
 bool is_picture_of(const fk_scene *scene, const struct findings *findings, bool in_part);

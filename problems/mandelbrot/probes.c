@@ -11,6 +11,8 @@ enum {
     EARLY_ESCAPES,
     BESIDE_THE_SET,
     BESIDE_THE_SET_LONGER,
+    BELOW_THE_SET,
+    BELOW_THE_SET_LONGER,
     PROBE_COUNT
 };
 
@@ -57,19 +59,20 @@ static void early_escapes(fk_case *c)
 }
 
 /* Every pixel escapes within ten steps, so max_iter should make no difference. But the set begins
- * one picture's width to the right. */
-static void beside_the_set(fk_case *c, bool longer)
+ * one picture's width to the right or, for a tall picture, one height after its last row. */
+static void beside_the_set(fk_case *c, bool tall, bool longer)
 {
-    const fk_scene scene = {WIDTH,   ROWS,     longer ? capped(c, 1000.0 * c->units) : 64,
-                            -0.8125, 0.453125, 0x1p-14};
+    const uint32_t max_iter = longer ? capped(c, 1000.0 * c->units) : 64;
+    const fk_scene scene = tall ? (fk_scene){ROWS, WIDTH, max_iter, -1, -0.5, 0x1p-14}
+                                : (fk_scene){WIDTH, ROWS, max_iter, -0.8125, 0.453125, 0x1p-14};
     make_scene_case(c, &scene, 1, FK_FLOAT_BITS);
     c->probe.most_of_previous = longer ? 6 : 0;
     c->probe.fault =
-        fk_text("the kernel computes points to the right of the picture, and throws them away. "
+        fk_text("the kernel computes points %s the picture, and throws them away. "
                 "If a work-item draws 16 pixels, then one for each of these %d pixels is 16 times "
                 "too many: divide the global size by the pixels that each draws, and return at "
                 "once from a work-item that lies outside.",
-                WIDTH * ROWS);
+                tall ? "after the last row of" : "to the right of", WIDTH * ROWS);
 }
 
 bool make_probe_case(fk_case *c)
@@ -79,6 +82,7 @@ bool make_probe_case(fk_case *c)
     else if (c->index == EARLY_ESCAPES)
         early_escapes(c);
     else if (c->index < PROBE_COUNT && c->on_device)
-        beside_the_set(c, c->index == BESIDE_THE_SET_LONGER);
+        beside_the_set(c, c->index >= BELOW_THE_SET,
+                       c->index == BESIDE_THE_SET_LONGER || c->index == BELOW_THE_SET_LONGER);
     return c->output_bytes > 0;
 }

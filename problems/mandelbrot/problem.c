@@ -206,11 +206,13 @@ static void explain(fk_case *c)
     /* The common mistakes show on earlier scenes. On the ones that follow, many fit by chance. */
     if (c->kind == FK_LIMIT)
         return;
-    if (c->kind == FK_SMALL && c->index < memory->small_count &&
-        memory->small[c->index].if_taken_as_inside &&
-        memory->findings.counts[memory->findings.first] == memory->scene.max_iter) {
-        c->cause = memory->small[c->index].if_taken_as_inside;
-        return;
+    if (c->kind == FK_SMALL && c->index < memory->small_count) {
+        const struct small_scene *small = &memory->small[c->index];
+        const bool is_inside =
+            memory->findings.counts[memory->findings.first] == memory->scene.max_iter;
+        c->cause = is_inside ? small->if_taken_as_inside : small->if_cut_short;
+        if (c->cause)
+            return;
     }
     for (int i = memory->frame + 1;
          i < c->dims[DIM_FRAMES] && memory->findings.wrong >= LEAST_TELLING; i++) {

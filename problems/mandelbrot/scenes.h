@@ -15,6 +15,7 @@ struct small_scene {
     fk_scene scene;
     int bits;                       /* the precision that it is bracketed for */
     const char *if_taken_as_inside; /* the likely cause if a pixel wrongly has max_iter, or NULL */
+    const char *if_cut_short;       /* and if one that never escapes has less, or NULL */
 };
 
 /* Odd sizes, low limits and edge cases. With `tiny`, a few that a simulator can get through. */

@@ -67,7 +67,7 @@ struct list {
 
 static void add_with_cause(struct list *list, fk_scene scene, const char *if_taken_as_inside)
 {
-    list->scenes[list->count++] = (struct small_scene){scene, 24, if_taken_as_inside};
+    list->scenes[list->count++] = (struct small_scene){scene, 24, if_taken_as_inside, NULL};
 }
 
 static fk_scene add(struct list *list, fk_scene scene)
@@ -110,6 +110,11 @@ static void add_small(struct list *list, fk_random *random)
     add(list, (fk_scene){5, 5, 20, -2, -2, 1});               /* |z| is exactly 2 in some orbits */
     add(list, (fk_scene){9, 3, 40, -4096, -1024, 1024});      /* orbits overflow at once */
     add(list, (fk_scene){3, 1, 70001, -0.125, 0.25, 0.3125}); /* counts need more than 16 bits */
+    /* Only the last pixel, c = -2, stays, and its orbit lies on the circle. */
+    add(list, (fk_scene){192, 1, 100, -2 - 191 * 0x1p-5, 0, 0x1p-5});
+    list->scenes[list->count - 1].if_cut_short =
+        "This orbit stays at |z|^2 = 4, and has no neighbour that is inside. Does the test that "
+        "keeps the loop going have < where it needs <=?";
     /* Views that are centred on the real axis, with a row on it and without one. */
     add(list, (fk_scene){24, 20, 30, -2, -1.25, 0.125});
     add(list, (fk_scene){24, 20, 30, -2, -1.1875, 0.125});
@@ -134,24 +139,29 @@ int small_scenes(fk_random *random, int bits, bool tiny, struct small_scene *sce
         add_tiny(&list, random);
     } else {
         add_small(&list, random);
-        scenes[list.count++] = (struct small_scene){deep_scene(random, bits, 37, 33), bits, NULL};
+        scenes[list.count++] =
+            (struct small_scene){deep_scene(random, bits, 37, 33), bits, NULL, NULL};
         /* That one needs every bit of cy, and this one, by the real axis, every bit of cx. */
         const double step = ldexp(1, 7 - bits);
-        scenes[list.count++] =
-            (struct small_scene){{31, 5, (uint32_t)(bits + 90), -1.875, step, step}, bits, NULL};
+        scenes[list.count++] = (struct small_scene){
+            {31, 5, (uint32_t)(bits + 90), -1.875, step, step}, bits, NULL, NULL};
         /* This one escapes at once, but not if the test is made in a narrower type. */
         if (bits >= DBL_MANT_DIG)
             scenes[list.count++] =
                 (struct small_scene){{1, 1, 3, -2 - 0x1p-44, 0, 1},
                                      bits,
                                      "This point is only just outside the circle. Is |z|^2 rounded "
-                                     "to a narrower type before it is tested?"};
+                                     "to a narrower type before it is tested?",
+                                     NULL};
         /* With a step that is rounded to a float, the last pixel of these lies outside the circle.
          */
         const double fine = 1 + 0x1p-30, start = -3 - 0x1p-31;
         for (int down = 0; down < 2 && bits >= DBL_MANT_DIG; down++)
             scenes[list.count++] = (struct small_scene){
-                {2 - down, 1 + down, 3, down ? 0 : start, down ? start : 0, fine}, bits, NULL};
+                {2 - down, 1 + down, 3, down ? 0 : start, down ? start : 0, fine},
+                bits,
+                NULL,
+                NULL};
     }
     return list.count;
 }

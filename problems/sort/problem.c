@@ -21,7 +21,7 @@ enum {
     EXTREMES,
     EITHER_SIGN,
     ALL_EQUAL,
-    TWO_RUNS
+    THREE_RUNS
 };
 
 static const fk_domain domain = {
@@ -48,7 +48,7 @@ static void sized_case(fk_case *c)
                                         " with extremes",
                                         "",
                                         " that are all equal",
-                                        " whose halves are each in order"};
+                                        " whose thirds are each in order"};
     const int count = c->dims[0];
     c->input_bytes[0] = (size_t)count * sizeof(float);
     c->output_bytes = count ? c->input_bytes[0] : sizeof(float);
@@ -69,7 +69,7 @@ static bool small_case(fk_case *c)
                  {65, ASCENDING},      {257, DESCENDING},         {1000, EXTREMES},
                  {999, ALL_EQUAL},     {40001, EITHER_SIGN},      {LONG_ENOUGH, ALL_EQUAL},
                  {70001, EQUAL_KEYS},  {LONG_ENOUGH, ASCENDING},  {131073, DESCENDING},
-                 {100003, EXTREMES},   {150001, NEARLY_IN_ORDER}, {131072, TWO_RUNS},
+                 {100003, EXTREMES},   {150001, NEARLY_IN_ORDER}, {3 << 16, THREE_RUNS},
                  {1100003, EQUAL_KEYS}};
     enum { LARGE_ONES = 8 };
     const int total = (int)(sizeof cases / sizeof *cases);
@@ -117,8 +117,8 @@ static float next_value(const fk_case *c, int i, float offset)
     case EXTREMES:
         return sign * (bits & 1 ? extremes[(bits >> 8) % (sizeof extremes / sizeof *extremes)]
                                 : ldexpf(fraction, (int)(bits >> 8 & 255) - 128));
-    case TWO_RUNS:
-        return (float)(i % (c->dims[0] / 2)) + offset;
+    case THREE_RUNS: /* small cases have three threads */
+        return (float)(i % (c->dims[0] / 3)) + offset;
     case ALL_EQUAL:
         return offset;
     default:
@@ -197,8 +197,12 @@ static const char *cause_of(const fk_case *c)
     if (count < TOO_FEW_TO_TELL)
         return NULL;
     if (memcmp(out, c->input[0], c->input_bytes[0]) == 0)
-        return "The values are as they were before the call. If you sort them in another array, "
-               "they have to end up in `values`.";
+        return c->values == POSITIVE
+                   ? "The values are as they were before the call. If you sort them in another "
+                     "array, they have to end up in `values`."
+                   : "The values are as they were before the call. Does a test for values that are "
+                     "in order already miss a place, as between two shares? Or are they sorted in "
+                     "another array, and not copied back?";
     if (descends)
         return "The values descend, and should ascend.";
     return as_signed || as_unsigned

@@ -63,7 +63,7 @@ static struct fault look_between_steps(struct trial *trial, const struct program
     if ((paused.status != STATUS_WRONG && paused.status != STATUS_CRASH) || !paused.on_case)
         return NO_FAULT;
     /* The pauses are to blame only if neither this build nor the number of threads is. */
-    if (!can_be_right(trial, program, "OMP_NUM_THREADS=1") ||
+    if (!can_be_right(trial, program, "OMP_NUM_THREADS=1 OMP_THREAD_LIMIT=1") ||
         !(was_right || can_be_right(trial, &trial->entries[0].fast, "")))
         return NO_FAULT;
     const fk_case *c = paused.on_case;

@@ -256,8 +256,10 @@ static const char *unwritten_text(const struct trial *trial, const fk_case *c)
                                : "");
 }
 
-/* For a fault that is the same in every run. `c` has the problem's own idea of the cause. */
-static const char *steady_cause(const struct incident *incident, const fk_case *c)
+/* For a fault that is the same in every run. `c` has the problem's own idea of the cause, and
+ * `of_threads` says if one thread cures it. */
+static const char *steady_cause(const struct incident *incident, const fk_case *c,
+                                const char *of_threads)
 {
     struct trial *trial = incident->trial;
     const double error = relative_error(trial, c);
@@ -276,6 +278,8 @@ static const char *steady_cause(const struct incident *incident, const fk_case *
             found.hint);
     if (found.on_values)
         return sentences(found.on_values, found.hint);
+    if (of_threads)
+        return of_threads;
     if (found.on_growth) /* the problem's hints are for faults that show at any size */
         return found.on_growth;
     if (c->cause && closeness) /* an error near its bound passes at some sizes by chance */
@@ -335,7 +339,8 @@ static const char *cause_by_experiment(const struct incident *incident, const fk
                        : ""),
             trial->lesson->problem->explain ? NULL : c->cause);
     const char *of_threads = dependence_on_threads(incident, c);
-    return of_threads ? of_threads : steady_cause(incident, c);
+    return of_threads && incident->plan.threads ? of_threads
+                                                : steady_cause(incident, c, of_threads);
 }
 
 struct fault diagnose_wrong_output(struct trial *trial, fk_case *c, struct fault fault)

@@ -128,9 +128,10 @@ static const char *try_whole_tiles(struct lab *lab, unsigned set)
                          size_name(lab, i), sizes.of[i]);
     }
     return changes && try_sizes(lab, sizes, REPEATS) == RIGHT
-               ? format("It is right when %s. Look at what is left over after the last whole "
-                        "vector, tile or share of the work, and at a size below one of those.",
-                        changes)
+               ? format(
+                     "It is right when %s. Look at what is left over after the last whole "
+                     "vector, block, tile or share of the work, and at a size below one of those.",
+                     changes)
                : NULL;
 }
 
@@ -155,6 +156,33 @@ static struct dependence dependence_on_sizes(struct lab *lab)
     return (struct dependence){.on_sizes = found ? found : try_each(lab, try_whole_tiles)};
 }
 
+/* A kind's hint names its usual fault. Where kinds with other hints fail too, the fault may be one
+ * that they share, so the hint is given only as a suspicion. */
+static struct dependence dependence_on_values(struct lab *lab)
+{
+    const fk_domain *domain = lab->domain;
+    struct dependence found = {0};
+    for (lab->values = 1; lab->values < domain_value_kinds(domain); lab->values++) {
+        const char *name = domain->values[lab->values].name,
+                   *hint = domain->values[lab->values].hint;
+        if (found.on_values && (!hint || !found.hint || equal(hint, found.hint)))
+            continue;
+        if (try_sizes(lab, lab->failing, REPEATS) != WRONG)
+            continue;
+        if (found.on_values) {
+            found.hint = format("It is also wrong on %s. The judge could not confirm why. On the "
+                                "former, start here: %s",
+                                name, found.hint);
+            break;
+        }
+        found = (struct dependence){
+            format("At the same size it is right on %s, and wrong on %s.", domain->values[0].name,
+                   name),
+            hint, .may_be_precision = !domain->values[lab->values].needs_no_more_bits};
+    }
+    return found;
+}
+
 struct dependence find_dependence(struct trial *trial, const fk_case *c)
 {
     const fk_domain *domain = trial->lesson->problem->domain;
@@ -168,12 +196,5 @@ struct dependence find_dependence(struct trial *trial, const fk_case *c)
     const enum result simplest = try_sizes(&lab, lab.failing, REPEATS);
     if (simplest != RIGHT)
         return simplest == WRONG ? dependence_on_sizes(&lab) : (struct dependence){0};
-    for (lab.values = 1; lab.values < domain_value_kinds(domain); lab.values++)
-        if (try_sizes(&lab, lab.failing, REPEATS) == WRONG)
-            return (struct dependence){
-                format("At the same size it is right on %s, and wrong on %s.",
-                       domain->values[0].name, domain->values[lab.values].name),
-                .hint = domain->values[lab.values].hint,
-                .may_be_precision = !domain->values[lab.values].needs_no_more_bits};
-    return (struct dependence){0};
+    return dependence_on_values(&lab);
 }
