@@ -34,7 +34,7 @@ struct shape {
 static unsigned largest_of(const fk_case *c, int input)
 {
     const unsigned room = EXACT_UP_TO / (unsigned)c->dims[K];
-    if (c->dims[VALUES] == WHOLE)
+    if (c->dims[VALUES] <= MANY_ZEROS)
         return input == 0 ? 100 : 8;
     if (c->dims[VALUES] != (input == 0 ? FINE_A : FINE_B))
         return 2;
@@ -46,7 +46,7 @@ static void set_size(fk_case *c, struct shape shape, int calls)
     const size_t m = (size_t)shape.m, n = (size_t)shape.n, k = (size_t)shape.k;
     memcpy(c->dims, (int[]){shape.m, shape.n, shape.k, calls, (int)shape.values}, 5 * sizeof(int));
     for (int input = 0; input < 2; input++)
-        c->reals[input] = shape.values == WHOLE ? 1 : largest_of(c, input) == 2 ? 0.5 : 0x1p-8;
+        c->reals[input] = shape.values <= MANY_ZEROS ? 1 : largest_of(c, input) == 2 ? 0.5 : 0x1p-8;
     c->input_bytes[0] = m * k * sizeof(float);
     c->input_bytes[1] = k * n * sizeof(float);
     c->output_bytes = m * n * sizeof(float);

@@ -10,7 +10,7 @@ enum { M, N, K, CALLS, VALUES };
 
 enum values {
     WHOLE,      /* small whole numbers */
-    MANY_ZEROS, /* with whole rows of them, and otherwise halves and ones */
+    MANY_ZEROS, /* the same, but most are 0, and so are whole rows */
     ROUNDED,    /* any floats from -1 to 1. These alone have no unit, and are rounded in a sum */
     FINE_B,     /* fractions, with as many digits in b as an exact sum has room for */
     FINE_A,     /* the same in a */

@@ -97,7 +97,7 @@ static float widened(uint16_t narrow)
 /* What the values of a (0) or b (1) are multiples of. */
 static float unit_of(const fk_case *c, int input)
 {
-    return c->dims[VALUES] == WHOLE                       ? 1
+    return c->dims[VALUES] <= MANY_ZEROS                  ? 1
            : c->dims[VALUES] == (input ? FINE_B : FINE_A) ? 0x1p30f
                                                           : 0x1p-33f;
 }
