@@ -146,10 +146,19 @@ static void expect_setting(const struct setting *setting)
         expect(!listing->overran, STATUS_CRASH,
                "With %s, list_devices wrote more devices than the %d that it had room for.",
                setting->title, rooms[i]);
-        expect(listing->count == count, STATUS_WRONG,
-               "With %s and room for %d, list_devices returned %d instead of %d. Walk every "
-               "platform, and go on past one that has no devices.",
-               setting->title, rooms[i], listing->count, count);
+        const int returned = listing->count;
+        if (returned == count)
+            continue;
+        program_start((struct program_choice){.settings = settings});
+        program_call("list_devices", (double[]){rooms[i]}, 1);
+        listing = program_payload();
+        check_fails(
+            STATUS_WRONG, "With %s and room for %d, list_devices returned %d instead of %d. %s",
+            setting->title, rooms[i], returned, count,
+            listing->count == count ? "It is right as the first call of a new process, so "
+                                      "something is kept from an earlier call, which had less room."
+                                    : "Does it walk every platform, and go on past one that has no "
+                                      "devices? Does it ask for every kind of device?");
     }
     expect_described(setting, listing);
     expect_choice(setting->title, listing, false);

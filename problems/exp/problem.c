@@ -241,7 +241,7 @@ static const char *narrow_range_of_faults(const fk_case *c)
         least = isnan(in[i]) ? -INFINITY : fmin(least, in[i]);
         most = fmax(most, in[i]);
     }
-    return c->dims[COUNT] > 1000 && wrong > 1 && most - least < 0.05 && most < 0
+    return c->dims[COUNT] > 1000 && wrong > 1 && most - least < 1 && least > -105 && most < -87
                ? fk_text("Only results for x from %.9g to %.9g are wrong, so look at a threshold "
                          "there. Results are subnormal from -87.3365479 down.",
                          least, most)

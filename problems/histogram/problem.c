@@ -24,8 +24,9 @@ enum { OF_A_PICTURE, SPREAD_EVENLY, NEARLY_ALL_EQUAL, ALL_EQUAL };
 /* In one tiny case, work-items that take several counts each meet equal ones. */
 static bool small_case(fk_case *c)
 {
-    enum { SEVERAL_EACH = 9001 };
-    static const int tiny[] = {1500, 1, 777, SEVERAL_EACH, 0};
+    /* On the simulator, which has one compute unit, a work-group then takes a second tile. */
+    enum { SEVERAL_EACH = 9001, SEVERAL_TILES = 70001 };
+    static const int tiny[] = {1500, 1, 777, SEVERAL_EACH, SEVERAL_TILES, 0};
     static const int small[] = {5000, 5000, 1, 2, 3, 255, 257, 1000003, 4097, GPU_COUNTS, 0};
     set_size(c, (c->kind == FK_TINY ? tiny : small)[c->index]);
     c->values = c->dims[0] == SEVERAL_EACH ? NEARLY_ALL_EQUAL

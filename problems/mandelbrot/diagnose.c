@@ -43,7 +43,8 @@ static const char *unwritten_cause(const struct findings *findings, const struct
             (size_t)(scene->height - 1) * (size_t)scene->height + (size_t)scene->width)
         return "The rows are stored height apart, which leaves the end unwritten: pixel (col, row) "
                "belongs at counts[row * width + col].";
-    if (scene->height > 2 && pattern->past_written <= (size_t)scene->width + (size_t)scene->height)
+    if (scene->width > 2 && scene->height > 2 &&
+        pattern->past_written <= (size_t)scene->width + (size_t)scene->height)
         return "Only about one row of counts is written, and the rest is unwritten: the row is "
                "missing from the index, or is not multiplied by the width, or the loop over rows "
                "ends early.";
@@ -305,7 +306,8 @@ struct cause likely_cause(const struct findings *findings, const fk_scene *previ
     if (pattern.last_col < 16 && pattern.first_row > 0 && findings->scene->width > 32 &&
         findings->wrong > 8)
         return (struct cause){"Only the first columns are wrong, and none in the first row: see "
-                              "whether the spare lanes or threads of the row before store there.",
+                              "whether the spare lanes or threads of the row before store there, "
+                              "or whether those columns are given the wrong row.",
                               true};
     return (struct cause){pattern_cause(findings, &pattern), false};
 }

@@ -243,6 +243,24 @@ static bool gives_every_row(const fk_case *c, int format, int call, int columns,
     return true;
 }
 
+/* Whether each odd one of the first `paired` weights has its neighbour's bits below its own. */
+static bool pairs_are_unmasked(const fk_case *c, int call, int paired)
+{
+    const uint16_t *weights = c->input[BF16_WEIGHTS];
+    const int columns = c->dims[COLUMNS];
+    for (int row = 0; row < c->dims[ROWS] && row < TIMED_ROWS_CHECKED; row++, weights += columns) {
+        struct sum sum = sum_row(c, IN_BF16, call, row, columns, AS_MEANT);
+        for (int j = 1; j < paired; j += 2) {
+            float pair;
+            memcpy(&pair, weights + j - 1, sizeof pair);
+            sum.value += ((double)pair - from_bf16(weights[j])) * x_of(c, call)[j];
+        }
+        if (!(fabs(y_of(c, IN_BF16, call)[row] - sum.value) <= 8 * 0x1p-24 * sum.size))
+            return false;
+    }
+    return true;
+}
+
 static const char *find_cause(const fk_case *c, int format, int call)
 {
     const int columns = c->dims[COLUMNS];
@@ -255,6 +273,10 @@ static const char *find_cause(const fk_case *c, int format, int call)
     if (gives_every_row(c, format, call, columns, AS_INTEGERS))
         return "The 16 bits are converted as an integer. Shift them into the upper half of a "
                "float, and keep the bits.";
+    for (int step = 8; step <= columns && step <= 256 && format == IN_BF16; step *= 2)
+        if (pairs_are_unmasked(c, call, columns - columns % step))
+            return "Two weights are read as one float, and the lower 16 bits are not cleared, so "
+                   "each odd weight has its neighbour as extra digits.";
     for (int step = 4; step <= 256; step *= 2)
         if (columns % step && gives_every_row(c, format, call, columns - columns % step, AS_MEANT))
             return fk_text("The last %d of the %d columns are left out.", columns % step, columns);

@@ -13,6 +13,7 @@ struct session_plan {
     size_t payload_bytes;    /* pages that are never touched cost nothing */
     bool small;              /* it will get small cases only */
     enum filling filling;    /* what an output holds before a run */
+    bool unset_is_zero;      /* under the sanitizers, new memory holds zeros and not rubbish */
     double glance_seconds;   /* if not 0, all the time that a case gets; it is not copied either */
     double most_cpu_seconds; /* if not 0, a request is stopped once it has used this much */
     int threads;             /* of OpenMP, in place of the usual number; or 0 */

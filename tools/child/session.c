@@ -48,9 +48,15 @@ static void set_environment(const struct session *session, struct launch *launch
     if (usable == space->machine.allowed && !has_device(session) &&
         session->plan.program->threading != OWN_THREADS)
         launch_set(launch, "OMP_PROC_BIND=true");
-    launch_set(launch, "ASAN_OPTIONS=new_delete_type_mismatch=0:alloc_dealloc_mismatch=0:"
-                       "detect_leaks=0:print_legend=0:allow_addr2line=1:"
-                       "verify_asan_link_order=0:malloc_context_size=4:quarantine_size_mb=32");
+    /* Under the sanitizers, memory that is not set holds NaNs, which even a factor of 0 does not
+     * hide. */
+    const int rubbish = session->plan.unset_is_zero ? 0 : UINT8_MAX;
+    launch_set(launch, format("FLOPKIT_RUBBISH=%d", rubbish));
+    launch_set(launch, format("ASAN_OPTIONS=new_delete_type_mismatch=0:alloc_dealloc_mismatch=0:"
+                              "detect_leaks=0:print_legend=0:allow_addr2line=1:"
+                              "verify_asan_link_order=0:malloc_context_size=4:quarantine_size_mb="
+                              "32:max_malloc_fill_size=4194304:malloc_fill_byte=%d",
+                              rubbish));
     launch_set(launch, "UBSAN_OPTIONS=print_stacktrace=1:allow_addr2line=1");
     /* Memory that OpenMP's library and drivers copy is ordered by locks that the sanitizer misses.
      */

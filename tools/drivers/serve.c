@@ -96,6 +96,15 @@ static void release(void)
         fk_release();
 }
 
+/* Local arrays that are not set then hold the same as new blocks of the heap. */
+__attribute__((noinline)) static void fill_stack(void)
+{
+    const char *rubbish = getenv("FLOPKIT_RUBBISH");
+    char stack[1 << 18];
+    memset(stack, rubbish ? (int)strtol(rubbish, NULL, 10) : 0, sizeof stack);
+    __asm__ volatile("" : : "r"(stack) : "memory");
+}
+
 /* The inputs are copied back too, so that the judge sees whether they were written to. */
 static void take_step(void (*step)(const fk_case *), const struct request *request,
                       const fk_case *shared)
@@ -112,6 +121,7 @@ static void take_step(void (*step)(const fk_case *), const struct request *reque
             own.input[i] = heap_block(own.input_bytes[i]);
     }
     copy_buffers(&own, shared);
+    fill_stack();
     step(&own);
     copy_buffers(shared, &own);
 }

@@ -18,6 +18,9 @@ static const double MOST_PLAIN_FLOPS = 2e9;
  * by 1 in 512 at each step. */
 static const double MOST_ROUNDING = 1.0 / 64;
 
+/* Below this, rounding is more likely than a term that is left out. */
+static const double SURELY_SLIGHT = 1.0 / 1000;
+
 /* The run that went wrong. */
 struct incident {
     struct trial *trial;
@@ -284,6 +287,10 @@ static const char *steady_cause(const struct incident *incident, const fk_case *
         return found.on_growth;
     if (c->cause && closeness) /* an error near its bound passes at some sizes by chance */
         return c->cause;
+    if (!seen && found.on_sizes && closeness && error < SURELY_SLIGHT)
+        return format("The result is close: %s. Too little precision does that, and can stay "
+                      "within the bound at other sizes. If it is not that: %s",
+                      closeness, found.on_sizes);
     if (seen || found.on_sizes)
         return sentences(seen, found.on_sizes);
     return closeness && c->output_bytes > sizeof(float)
@@ -315,6 +322,13 @@ static const char *cause_by_experiment(const struct incident *incident, const fk
                                        struct again again)
 {
     const struct trial *trial = incident->trial;
+    struct session_plan cleared = incident->plan;
+    cleared.unset_is_zero = true;
+    if (again.always_wrong && cleared.program->watcher == WATCH_MEMORY && !trial->on_device &&
+        is_right_when_fresh(incident, cleared) && is_wrong_when_fresh(incident))
+        return "It is right if new memory holds zeros, so it reads memory of its own that it has "
+               "not set. A block from malloc and a local array start with rubbish. That may be a "
+               "NaN, and even 0 times a NaN is a NaN, so set the padding too.";
     if (again.always_wrong && incident->had_earlier_calls &&
         is_right_when_fresh(incident, incident->plan))
         return format(
