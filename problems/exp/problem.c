@@ -38,7 +38,9 @@ static const fk_domain domain = {
         [HUGE_VALUES] = {"values of either sign from 89 to infinity",
                          "Look at your limits on x. Those values have to give infinity or next to "
                          "0, and minus infinity exactly 0."},
-        [NOT_NUMBERS] = {"values with NaNs among them", "A minimum or a maximum can drop a NaN."},
+        [NOT_NUMBERS] =
+            {"values with NaNs among them",
+             "A minimum or a maximum can drop a NaN, and it fails every test of its size."},
         [ANY] = {"floats of every kind", NULL}}};
 
 static void set_size(fk_case *c, int count, int calls, enum values values)
@@ -56,23 +58,12 @@ static bool small_case(fk_case *c)
     static const struct {
         int count;
         enum values values;
-    } cases[] = {{19, NEAR_ZERO},
-                 {3072, NEAR_ZERO},
-                 {98304, ORDINARY},
-                 {3072, NEAR_OVERFLOW},
-                 {12288, SUBNORMAL},
-                 {3072, HUGE_VALUES},
-                 {3072, NOT_NUMBERS},
-                 {0, ORDINARY},
-                 {1, ORDINARY},
-                 {3, ANY},
-                 {15, ANY},
-                 {31, HUGE_VALUES},
-                 {47, NOT_NUMBERS},
-                 {63, SUBNORMAL},
-                 {127, NEAR_OVERFLOW},
-                 {1023, ANY},
-                 {3000000, HARDEST}};
+    } cases[] = {{19, NEAR_ZERO},       {3072, NEAR_ZERO},  {98304, ORDINARY},
+                 {3072, NEAR_OVERFLOW}, {12288, SUBNORMAL}, {3072, HUGE_VALUES},
+                 {3072, NOT_NUMBERS},   {3000000, HARDEST}, {0, ORDINARY},
+                 {1, ORDINARY},         {3, ANY},           {15, ANY},
+                 {31, HUGE_VALUES},     {47, NOT_NUMBERS},  {63, SUBNORMAL},
+                 {127, NEAR_OVERFLOW},  {1023, ANY}};
     const size_t count = c->kind == FK_TINY ? 1 : sizeof cases / sizeof *cases;
     if ((size_t)c->index < count)
         set_size(c, cases[c->index].count, 1, cases[c->index].values);

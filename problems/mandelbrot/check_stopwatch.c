@@ -123,8 +123,8 @@ START_TEST(stopwatch)
                      "the small ones, "
                      "and 8 times a billion overflows 32 bits: do all of it in a uint64_t.");
         /* This comes last, since a float's rounding can fail it too. */
-        expect_flops(&random, PIXELS, 100000000, 1, 0.375,
-                     "The sum of counts needs more than 32 bits.");
+        expect_flops(&random, PIXELS, FK_MAX_ITER, 1, 0.375,
+                     "The sum of counts needs more than 32 bits, and so does that of any five.");
         program_close();
     }
     check_passes("The median and the FLOP count are right under a scripted clock.");

@@ -6,7 +6,7 @@
 #include <flopkit/random.h>
 #include <flopkit/scene.h>
 
-enum { MAX_SMALL_SCENES = 38 };
+enum { MAX_SMALL_SCENES = 42 };
 
 /* How a timed viewport's load is spread, in the order of the `view` key's words. */
 enum view { VIEW_RIM, VIEW_EVEN, VIEW_LOPSIDED };

@@ -115,6 +115,9 @@ static void add_small(struct list *list, fk_random *random)
     list->scenes[list->count - 1].if_cut_short =
         "This orbit stays at |z|^2 = 4, and has no neighbour that is inside. Does the test that "
         "keeps the loop going have < where it needs <=?";
+    add(list,
+        (fk_scene){5, 3, 40, -0x1p19, -0x1p18, 0x1p18});    /* these are NaNs within four steps */
+    add(list, (fk_scene){64, 9, 200, -1.9375, 0, 0x1p-20}); /* it only starts at the real axis */
     /* Views that are centred on the real axis, with a row on it and without one. */
     add(list, (fk_scene){24, 20, 30, -2, -1.25, 0.125});
     add(list, (fk_scene){24, 20, 30, -2, -1.1875, 0.125});

@@ -36,6 +36,9 @@ static void set_size(fk_case *c, int count, int in_skipped, int out_skipped)
     c->output_bytes = (size_t)(c->dims[DIM_OUT_SKIPPED] + count) * sizeof(float);
     c->flops = count;
     c->bytes = 2.0 * count * sizeof(float);
+    if (c->values == FRACTIONS)
+        c->timeout_advice =
+            "Most of these values are 0. Does a thread wait for a total to be other than 0?";
     c->label = fk_text("%d value%s", count, count == 1 ? "" : "s");
 }
 
@@ -50,8 +53,8 @@ static bool small_case(fk_case *c)
         {63, EITHER_SIGN, 0, 0},      {65, POSITIVE, 5, 0},         {257, EITHER_SIGN, 0, 7},
         {5, FRACTIONS, 0, 0},         {99, FRACTIONS, 1, 0},        {100003, POSITIVE, 0, 0},
         {200000, HUGE_OR_TINY, 0, 0}, {200001, HUGE_OR_TINY, 0, 0}, {262144, FRACTIONS, 0, 0},
-        {1000003, EITHER_SIGN, 1, 2}};
-    enum { LARGE_ONES = 4 };
+        {150001, FRACTIONS, 0, 0},    {1000003, EITHER_SIGN, 1, 2}};
+    enum { LARGE_ONES = 5 };
     const int total = (int)(sizeof cases / sizeof *cases);
     if (c->index == (c->kind == FK_TINY || c->for_races ? total - LARGE_ONES : total))
         return false;
@@ -84,8 +87,10 @@ static void fill(fk_case *c)
            c->values == FRACTIONS ? c->input_bytes[0]
                                   : (size_t)c->dims[DIM_IN_SKIPPED] * sizeof *in);
     if (c->values == FRACTIONS) {
+        /* With an odd count they lie near the end, so that whole shares add up to 0. */
         for (int i = 0; i < MOST_FRACTIONS && count > 0; i++)
-            in[fk_random_int(c->random, 0, count - 1)] = (float)fk_random_real(c->random, -1, 1);
+            in[fk_random_int(c->random, count > 1000 && count % 2 ? count / 4 * 3 : 0, count - 1)] =
+                (float)fk_random_real(c->random, -1, 1);
         return;
     }
     /* Each byte of chance chooses a value. Where there is room, none is 0. */

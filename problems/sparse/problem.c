@@ -73,7 +73,7 @@ static bool small_case(fk_case *c)
                  {90001, 200003, SCRAMBLED, 1},
                  {70001, 300007, SHUFFLED_AND_LONG, 2},
                  {140000, 100000, GAPS, 2},
-                 {1000000, 50000, BANDED, 1},
+                 {MOST_ROWS, 20000, BANDED, 1},
                  {200, 500000, ROUND_LENGTHS, 1},
                  {120, 3000000, BANDED, 1},
                  {1300, MOST_ENTRIES, BANDED, 1}};

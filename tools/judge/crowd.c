@@ -28,15 +28,47 @@ struct fault crowd_mention(int threads, struct fault fault)
     return fault;
 }
 
+/* Code can spin or contend only with atomics, locks, tasks or ordered loops, and its build for
+ * ThreadSanitizer has a call for each of those. */
+static bool may_spin(const struct trial *trial)
+{
+    static const char *const signs[] = {"atomic",  "lock",     "critical", "task",
+                                        "ordered", "doacross", "flush",    "yield"};
+    const struct words *imports = &trial->threaded.imports;
+    for (size_t i = 0; i < imports->count; i++)
+        for (size_t k = 0; k < COUNT_OF(signs); k++)
+            if (strstr(imports->items[i], signs[k]))
+                return true;
+    return !trial->threaded.path;
+}
+
+/* For a case that a crowd has not finished. If the usual team does it in next to no time, and the
+ * code can't spin, then a crowd that does not finish within the usual time limit never will. */
+static struct fault tell_endless_from_slow(struct trial *trial, fk_case *c)
+{
+    static const double NEXT_TO_NO_SECONDS = 0.004;
+    struct session_plan crowded = trial->session->plan, usual = crowded;
+    usual.threads = 0;
+    crowded.most_cpu_seconds = 0;
+    if (may_spin(trial) || is_fault(student_start(trial, usual)) ||
+        is_fault(student_run(trial, c)) || is_fault(student_run(trial, c)) ||
+        trial->session->cpu_seconds > NEXT_TO_NO_SECONDS)
+        return NO_FAULT;
+    TRY(student_start(trial, crowded));
+    c->timeout_advice = "The same case finishes with the usual number of threads. Does a step or a "
+                        "share round down to 0 with more of them?";
+    return student_run(trial, c);
+}
+
 /* Threads that all sleep are in a deadlock. Those that are still running may only be slow. */
 static struct fault solve_unless_spinning(struct trial *trial, fk_case *c)
 {
     const int threads = trial->session->plan.threads;
     const struct fault fault = student_solve(trial, c);
     trial->slow_in_a_crowd |= fault.status == STATUS_TIMEOUT;
-    return fault.status == STATUS_TIMEOUT && !trial->session->asleep
-               ? NO_FAULT
-               : crowd_mention(threads, fault);
+    return crowd_mention(threads, fault.status == STATUS_TIMEOUT && !trial->session->asleep
+                                      ? tell_endless_from_slow(trial, c)
+                                      : fault);
 }
 
 struct fault repeat_in_a_crowd(struct trial *trial, const struct entry *entry, fk_case *c)

@@ -311,10 +311,11 @@ static const char *dependence_on_threads(const struct incident *incident, const 
         return NULL;
     const struct trial *trial = incident->trial;
     return sentences(
-        format("The same case is right with %s, so look at how the work is shared out: at the "
-               "remainder, at where one share ends and the next begins, at a thread whose share is "
-               "empty, and at anything that has room for a fixed number of threads.",
-               other.threads ? "one thread" : "the usual number of threads"),
+        format(
+            "The same case is right with %s. So look at how the work is shared out: at the "
+            "remainder, at a thread whose share is empty, and at anything that has room for a "
+            "fixed number of threads. Look too at how the threads' parts are cleared and joined.",
+            other.threads ? "one thread" : "the usual number of threads"),
         trial->lesson->problem->explain ? unwritten_text(trial, c) : c->cause);
 }
 
