@@ -490,8 +490,8 @@ long_test_a_score_by_hand_does_not_outlive_newer_work() {
     dated 03 one && lab 1 one
     printf '%s\n' student,item,score u1,lesson4,3 u2,lesson4,4 'u3,Lab 1,0' u4,lesson4,5 >overrides.csv
     lab 1 two
-    has_cells '   50'
-    answer 'Alba,.*marked'
+    has_cells '   '
+    answer 'Al[be]a,.*confirmed'
     sed -i 's/u2,lesson4,4/u2,lesson4,6/; /^u3/d' overrides.csv
     lab 1 --rescore
     has_cells '30 60 100 50'
@@ -620,7 +620,7 @@ test_a_newer_download_of_an_old_upload_does_not_undo_a_folder() {
         gradebook 1 2 3 >export.csv
         dated 06 one && dated 07 mail && dated 10 two
         for download in one mail two; do lab 1 $download; done
-        if [ $lms = blackboard ]; then has_cells ' 60 '; else has_cells '  '; fi
+        has_cells '  '
         answer 'Alba.*after' 1d
         lab 1 --rescore
         answer 'Alba.*DAYS' s/DAYS/1/
@@ -813,9 +813,14 @@ test_late_has_to_fit_the_due_date_and_the_extension() {
     upload two 1 1 9 1 '' sse.c=4
     for download in one two; do upload $download 1 2 6 1 '' sse.c=4; done
     gradebook 1 2 >export.csv
-    printf '%s\n' student,item,extra_days u{1,2}',Lab 1,3' >overrides.csv
-    dated 12 one && dated 20 two && lab 1 one && lab 1 two
+    printf '%s\n' student,item,score,extra_days u{1,2}',Lab 1,,3' >overrides.csv
+    dated 07 one && dated 20 two && lab 1 one && lab 1 two
     has_cells ' 100'
+    rm -r g && lab 1 two
+    has_cells ' '
+    answer 'Alca.*DAYS' s/DAYS/4/
+    lab 1 two
+    has_cells ' 90'
     rm -r g overrides.csv
     sed -i s/2020-10-05/2021-10-05/ course.ini
     lab 1 two
@@ -879,7 +884,7 @@ test_a_stale_mark_stays_a_question_under_new_names() {
     printf 'student,item,score\n1001,SSE,5.0\n' >overrides.csv
     g --rescore --gradebook export.csv
     has_cells ''
-    asks 'has new work'
+    asks 'their uploads have changed'
 }
 
 test_an_earlier_attempt_that_is_gone_is_a_question_if_it_counts() {
@@ -1156,6 +1161,7 @@ test_a_group_of_the_map_waits_for_a_misspelt_member_and_takes_a_score() {
     lab 1 dl
     has_cells '  100'
     sed -i s/Bregac/Bergac/ map.csv
+    lab 1 --rescore
     printf 'student,item,score\nRed,Lab 1,4\n' >overrides.csv
     lab 1 --rescore
     has_cells '40 40 100'
@@ -1331,7 +1337,7 @@ test_a_score_by_hand_does_not_follow_a_lesson_that_moves() {
     move
     rescore
     has_cells ''
-    answer marked
+    answer confirmed
     rescore
     has_cells 60
 }
@@ -1348,12 +1354,12 @@ test_a_score_by_hand_does_not_outlive_its_upload() {
         printf 'student,item,score\nu1,Lab 1,5\n' >overrides.csv
         lab 1 two --withdraw
         has_cells ''
-        answer marked
+        answer confirmed
         rescore
         [ "$first" = no ] || has_cells 50
         lab 1 three
         has_cells ''
-        asks 'has new work'
+        asks 'their uploads have changed'
     done
 }
 
@@ -1507,7 +1513,7 @@ test_a_folder_that_is_saved_again_makes_nothing_in_it_newer() {
         dated 04 dl && lab 1 dl
         file mail/u2/sse.c 4
         dated 04 mail && touch -d '2020-10-04 19:00' mail && lab 1 mail
-        if [ $lms = folders ]; then has_cells ' 100'; else has_cells '100 100'; fi
+        has_cells ' 100'
     done
 }
 
@@ -1666,11 +1672,9 @@ test_a_draft_that_is_left_out_hides_no_other_upload() {
     has_cells '70 '
     sed -i '$ d' overrides.csv
     rescore
-    has_cells '70 80'
-    sed -i s/-draft// overrides.csv
+    answer confirmed
     rescore
-    has_cells '70 '
-    asks 'several uploads have these files'
+    has_cells '70 80'
 }
 
 test_only_what_is_shown_as_submitted_counts() {
@@ -1766,7 +1770,7 @@ test_a_comma_may_have_cut_a_number_in_two() {
     fresh
     for who in 1 2; do upload dl 1 $who 4 0 '' sse.c=4; done
     gradebook 1 2 >export.csv
-    for row in 'Lab 1,7,5= 100' 'Lab 1,,1,5= 100' 'Lab 1,,,3= 100' 'Lab 1,"7,5"=75 100' 'upload 12ab,EX= 100'; do
+    for row in 'Lab 1,7,5= 100' 'Lab 1,,1,5= 100' 'Lab 1,,,3= 100' 'Lab 1,"7,5",,=75 100' 'Lab 1,3,= 100' 'lesson4,3=30 100' 'upload 12ab,EX= 100'; do
         printf 'student,item,score,extra_days,note\nu1,%s\n' "${row%=*}" >overrides.csv
         lab 1 dl
         has_cells "${row#*=}"
@@ -1809,6 +1813,284 @@ test_a_receipt_may_contradict_its_files() {
     gradebook 1 2 3 >export.csv
     lab 1 dl
     has_cells '  100'
+}
+
+# sent NAME DAY RATIO: grades a download from Moodle, made on the day that student 1 uploaded.
+sent() {
+    upload "$1" 1 1 0 0 '' "sse.c=$3"
+    worksheet "$2"
+    dated "0$2" "$1" && dated "0$2" export.csv && lab 1 "$1"
+}
+# mailed DAY RATIO: grades student 1's mail, which was saved on that day.
+mailed() { file mail/u1/sse.c "$2" && dated "0$1" mail && lab 1 mail; }
+confirm() { answer confirmed && lab 1 --rescore; }
+
+test_a_run_for_one_student_hides_no_other_upload() {
+    fresh
+    lms=blackboard
+    for who in 1 2; do upload one 1 $who 2 0 '' sse.c=2; done
+    cp -r one two
+    for who in 1 2; do upload two 1 $who 6 0 '' sse.c=4; done
+    gradebook 1 2 >export.csv
+    lab 1 one
+    lab 1 two --student u1
+    has_cells '90 '
+    lab 1 two
+    has_cells '90 90'
+}
+
+test_a_zero_by_hand_does_not_outlive_joining_a_group() {
+    fresh
+    lms=blackboard
+    upload dl 1 2 2 0 '' sse.c=4
+    gradebook 1 2 >export.csv
+    printf 'student,item,score\nu1,Lab 1,0\n' >overrides.csv
+    lab 1 dl
+    printf '%s\n' student,group,assignment u{1,2}',Red,Lab 1' >map.csv
+    lab 1 dl
+    has_cells ' 100'
+}
+
+test_a_score_by_hand_does_not_outlive_a_return_to_an_old_version() {
+    fresh
+    lms=moodle
+    sent one 1 4 && sent two 2 0
+    printf 'student,item,score\nu1@example.edu,lesson4,5\n' >overrides.csv
+    sent three 2 0
+    has_cells 50
+    sent four 3 4
+    has_cells ''
+    confirm
+    has_cells 50
+    sent five 4 0
+    has_cells ''
+}
+
+test_days_late_are_of_one_time_that_files_were_sent() {
+    fresh
+    lms=brightspace
+    upload dl 1 2 2 0 '' sse.c=4
+    gradebook 1 2 >export.csv
+    lab 1 dl
+    mailed 6 4 && answer DAYS s/DAYS/0/
+    mailed 7 2 && answer DAYS s/DAYS/2/ && confirm
+    has_cells '56 100'
+    mailed 9 4 && confirm
+    has_cells ' 100'
+    answer after 1d && lab 1 --rescore
+    answer DAYS s/DAYS/4/ && lab 1 --rescore
+    has_cells '60 100'
+}
+
+test_an_order_of_uploads_does_not_hold_for_files_that_are_sent_again() {
+    fresh
+    lms=moodle
+    sent one 1 4
+    file 'mail/Alba Bergab/sse.c' 2 && dated 02 mail && lab 1 mail
+    answer after 1d && lab 1 mail
+    has_cells 70
+    sent two 4 4 && confirm
+    has_cells ''
+    answer after 2d && lab 1 two
+    has_cells 100
+}
+
+test_mail_that_comes_again_may_replace_an_upload_and_be_late() {
+    fresh
+    lms=brightspace
+    upload dl 1 1 3 0 '' sse.c=2
+    gradebook 1 >export.csv
+    mailed 1 4 && dated 04 dl && lab 1 dl
+    answer after 2d && lab 1 dl
+    has_cells 70
+    mailed 7 4 && confirm
+    answer after 1d && lab 1 mail
+    has_cells ''
+    answer DAYS s/DAYS/2/ && lab 1 mail
+    has_cells 80
+}
+
+test_the_lateness_of_one_lesson_is_not_that_of_another() {
+    two_lessons
+    upload dl 1 1 6 1 '' sse-1.c=4 ilp.c=4
+    gradebook 1 >export.csv
+    lab 1 dl
+    answer lesson4 s/DAYS/0/ && lab 1 dl
+    has_cells ''
+    answer lesson6 s/DAYS/1/ && lab 1 dl
+    has_cells 95
+}
+
+test_days_late_do_not_outlive_the_due_date_or_the_mark_of_late() {
+    for change in due mark; do
+        fresh
+        sed -i /canvas_late/d course.ini
+        setting 'slip_days = 2'
+        upload one 1 1 7 1 '' sse.c=4
+        upload two 1 1 7 0 '' sse.c=4
+        upload next 2 1 11 1 '' openmp.c=4
+        gradebook 1 >export.csv
+        dated 08 one && lab 1 one && answer DAYS s/DAYS/2/
+        lab 2 next && answer DAYS s/DAYS/1/ && rescore
+        has_cells 100,90 6,7
+        if [ $change = due ]; then sed -i s/10-05/10-07/ course.ini; else lab 1 two; fi
+        rescore
+        has_cells , 6,7
+    done
+}
+
+test_a_mark_and_an_extension_can_be_typed_together() {
+    fresh
+    lms=blackboard
+    with_written 1
+    upload dl 1 1 7 0 '' sse.c=4 answers.md=because
+    lab 1 dl
+    printf 'student,item,score,extra_days\nu1,Lab 1 written,20,\nu1,Lab 1,-2,\nu1,Lab 1,,2\n' >overrides.csv
+    cp -r dl again && lab 1 again
+    has_cells 98
+    asks_nothing
+}
+
+test_a_zero_by_hand_does_not_outlive_an_extension_in_moodle() {
+    fresh
+    lms=moodle
+    upload dl 1 1 0 0 '' sse.c=4
+    worksheet 4 0
+    printf 'student,item,score\nu2@example.edu,Lab 1,0\n' >overrides.csv
+    lab 1 dl
+    sed -i '3 s/Submitted/& - Extension granted until: 13 October 2020/' export.csv
+    rescore
+    has_cells '100 '
+}
+
+test_an_upload_that_was_left_out_can_become_active_again() {
+    fresh
+    setting 'timezone = UTC'
+    for download in one three; do submission $download 3 4 1 && with_history $download 2; done
+    submission two 2 2 1 && with_history two 3
+    gradebook 1 >export.csv
+    both && answer ,EX && lab 1 two
+    has_cells 70
+    lab 1 three
+    has_cells ''
+    confirm
+    has_cells 100
+}
+
+test_a_group_that_sent_nothing_may_send_work_later() {
+    fresh
+    lms=blackboard
+    setting 'missing_is_zero = yes'
+    for download in one two; do upload $download 1 3 2 0 '' sse.c=4; done
+    upload two 1 2 6 0 '' sse.c=4
+    printf '%s\n' student,group,assignment u{1,2}',none,Lab 1' >map.csv
+    gradebook 1 2 3 >export.csv
+    both
+    has_cells ' 90 100'
+    confirm
+    has_cells '0 90 100'
+}
+
+test_a_sender_who_was_set_aside_may_get_a_row() {
+    fresh
+    lms=blackboard
+    setting 'missing_is_zero = yes'
+    for who in 1 2; do upload one 1 $who 2 0 '' sse.c=4; done
+    printf 'student,username\nnobody,u2\n' >map.csv
+    gradebook 1 >export.csv
+    lab 1 one
+    gradebook 1 2 >export.csv
+    cp -r one two && lab 1 two
+    has_cells '100 '
+}
+
+test_a_folder_with_nothing_for_an_assignment_is_no_upload() {
+    fresh
+    lms=brightspace
+    for who in 1 2; do upload dl 1 $who 2 0 '' sse.c=4; done
+    for who in 1 2 3; do file term/u$who/openmp.c 4; done
+    file term/u1/sse.c 4 && mkdir term/u4
+    gradebook 1 2 3 4 >export.csv
+    dated 06 dl && lab 1 dl
+    g term --assignment all --gradebook export.csv
+    has_cells '100,100 100,100 ,100 ,' 6,7
+}
+
+test_old_mail_does_not_replace_a_checkout() {
+    fresh
+    for who in 1 2 3 4; do file term/u$who/sse.c 4; done
+    gradebook 1 2 3 4 >export.csv
+    dated 02 term && lab 1 term && mailed 3 2
+    has_cells ' 100 100 100'
+}
+
+test_an_earlier_grade_of_the_kits_may_have_been_typed_back() {
+    fresh
+    upload one 1 1 4 0 '' sse.c=4
+    upload two 1 1 6 1 '' sse.c=5
+    gradebook 1 >export.csv
+    lab 1 one && upload_it && dated 08 export.csv
+    for _ in first second; do lab 1 two; done
+    has_cells 90
+    for day in 09 10; do
+        dated $day export.csv && rescore
+        has_cells 100
+        answer 'replace 100'
+        for _ in first second; do rescore; done
+        has_cells 90
+    done
+}
+
+test_an_upload_that_no_download_holds_may_lie_between_two_like_ones() {
+    fresh
+    lms=moodle
+    sent one 2 4
+    worksheet 6 && dated 07 export.csv && rescore
+    sent two 9 4
+    has_cells ''
+    answer DAYS s/DAYS/4/ && rescore
+    has_cells 60
+}
+
+test_a_download_that_does_not_fit_its_assignment_is_one_question() {
+    local kind day files
+    for kind in 'brightspace 9 sse.c=4' 'canvas 4 sse.c=4 openmp.c=4' 'canvas 4 openmp.c=0' 'blackboard 4 sse.c=4'; do
+        fresh
+        read -r lms day files <<<"$kind"
+        # shellcheck disable=SC2086 # there may be two files
+        for who in {1..6}; do upload dl 10 "$who" "$day" 0 '' $files; done
+        upload dl 10 6 "$day" 0 '' sse.c=4
+        gradebook {1..6} >export.csv
+        lab 1 dl
+        has_cells '     '
+        [ "$(asks '^Lab' | wc -l)" = 1 ]
+        confirm
+        [ "$files" = openmp.c=0 ] || asks_nothing
+    done
+}
+
+test_a_file_under_another_lessons_name_may_be_the_answer() {
+    fresh
+    lms=blackboard
+    for who in 1 2; do upload dl 1 $who 2 0 '' sse.c=2; done
+    upload dl 1 1 3 0 '' openmp.c=4
+    upload dl 1 2 2 0 '' scalar.c=4
+    gradebook 1 2 >export.csv
+    lab 1 dl
+    has_cells ' 70'
+}
+
+test_a_school_id_may_have_no_digit_but_0() {
+    fresh
+    lms=blackboard
+    setting 'slip_days = 2'
+    upload one 1 1 7 0 '' sse.c=4
+    upload two 2 3 12 0 '' openmp.c=4
+    gradebook 1 | sed s/9001/S0/ >export.csv
+    lab 1 one
+    gradebook 3 | sed s/9003/S0/ >export.csv
+    lab 2 two
+    has_cells 80 7
 }
 
 test_encodings_from_windows() {

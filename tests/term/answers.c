@@ -52,7 +52,7 @@ static void answer_in_overrides(struct world *world, const char *question, const
     const int lab = lab_in(world, question);
     const char *item = cells.items[1], *score = cells.items[2];
     int who = lab < 0 ? -1 : uploader_called(world, cells.items[0], lab);
-    if (equal(score, "marked")) /* every mark is the truth of the last upload */
+    if (score && starts_with(score, "confirmed ")) /* every row is the truth of the last upload */
         paste(&world->overrides, line);
     /* The first of two lines is for the download that is named first. The later round is the last.
      */

@@ -117,18 +117,20 @@ static const char *grade(struct trial *trial, int lab, int section, const char *
     const char *grades = read_file("grades/grades.csv", 1 << 20, NULL),
                *questions = read_file("grades/questions.txt", 1 << 20, NULL);
     const struct words lines = split(read_file("grades/gradebook.csv", 1 << 20, NULL), '\n');
-    for (size_t i = 1; i < lines.count; i++) {
-        const char *cell;
-        const int who = read_row(world, lines.items[i], lab, &cell);
-        if (who >= 0 && checks)
-            check_cell(trial, who, lab, cell, grades, questions);
-        if (who >= 0 && (*cell ? strtod(cell, NULL) != shown_grade(world, who, lab)
-                               : world->platform != MOODLE)) {
-            world->pupils[who].entered[lab] = *cell ? strtod(cell, NULL) : NAN;
-            world->pupils[who].by_lms[lab] = false;
+    for (size_t i = 1; i < lines.count; i++)
+        for (int own = 0; own < LABS; own++) { /* a worksheet has only one lab's column */
+            const char *cell;
+            const int who = own == lab || world->platform != MOODLE
+                                ? read_row(world, lines.items[i], own, &cell)
+                                : -1;
+            if (who >= 0 && checks && own == lab)
+                check_cell(trial, who, lab, cell, grades, questions);
+            if (who >= 0 && (*cell ? strtod(cell, NULL) != shown_grade(world, who, own)
+                                   : world->platform != MOODLE)) {
+                world->pupils[who].entered[own] = *cell ? strtod(cell, NULL) : NAN;
+                world->pupils[who].by_lms[own] = false;
+            }
         }
-    }
-
     if (!world->untidy && *questions)
         FAIL(trial, "an orderly term has a question");
     return questions;

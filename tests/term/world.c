@@ -105,6 +105,11 @@ static void draw_class(struct world *world)
                 world->untidy && world->platform <= MOODLE && !in_teams(world, lab) && chance(8)
                     ? 2
                     : 0;
+            if (!world->untidy &&
+                world->platform == CANVAS) { /* as the guide says, it is given there */
+                pupil->lms_days[lab] = in_teams(world, lab) ? 0 : pupil->extra_days[lab];
+                pupil->extra_days[lab] = 0;
+            }
         }
     }
     if (!world->untidy)
@@ -183,10 +188,14 @@ static double share_kept(const struct world *world, int who, int lab, int counts
     int days = days_after(upload->time, due_of(lab)), extension = pupil->extra_days[lab];
     if (world->platform == MOODLE && pupil->lms_days[lab] > extension)
         extension = pupil->lms_days[lab];
+    bool is_extended = false; /* LATE does not say whether work came within an extension */
+    for (int mate = 0; mate < STUDENTS; mate++)
+        is_extended |= world->pupils[mate].leader[lab] == pupil->leader[lab] &&
+                       world->pupils[mate].extra_days[lab];
     if (world->platform == CANVAS)
         days = !canvas_says_late(world, who, lab, upload) || world->canvas_late == LATE_DEDUCTS ? 0
-               : world->canvas_late == LATE_TWO_DAYS                                            ? 2
-                                                     : days;
+               : world->canvas_late == LATE_TWO_DAYS && !is_extended                            ? 2
+                                                                     : days;
     return world->platform == FOLDERS || lab != counts_in ? 1 : 1 - 0.1 * fmax(days - extension, 0);
 }
 

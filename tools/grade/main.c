@@ -134,9 +134,8 @@ static void settle_term(struct grader *grader, bool has_download)
     settle(term);
 }
 
-/* Leaves a new download only the attempts of the student that --student names. `known` has how many
- * attempts each download had before this run. */
-static void narrow_to_student(struct grader *grader, const size_t *known, size_t known_count)
+/* The student whom --student names. The others' uploads are recorded too, and only not judged. */
+static const struct student *only_student(struct grader *grader)
 {
     struct term *term = &grader->term;
     struct list fitting = {0};
@@ -145,23 +144,11 @@ static void narrow_to_student(struct grader *grader, const size_t *known, size_t
         die("--student: '%s' %s", grader->given.student,
             fitting.count ? "could be several students: write one's id or address"
                           : "is nobody's name");
-    bool found = false;
-    struct download *download;
-    EACH(download, term->downloads) {
-        size_t kept = 0;
-        struct attempt *attempt;
-        EACH(attempt, download->attempts) {
-            const bool is_own = list_has(&attempt->students, only);
-            attempt->upload = is_own ? attempt->upload : NULL;
-            found |= attempt->upload != NULL;
-            if (is_own || (download_at < known_count && attempt_at < known[download_at]))
-                download->attempts.items[kept++] = attempt;
-        }
-        download->attempts.count = kept;
-    }
-    if (!found)
-        die("'%s' is not in this download", only->name.text);
-    settle(term);
+    const struct attempt *attempt;
+    EACH(attempt, only->attempts)
+        if (attempt->download->is_given)
+            return only;
+    die("'%s' is not in this download", only->name.text);
 }
 
 /* Every shard records the whole download, so that the students of one that never ran are not taken
@@ -194,11 +181,7 @@ static const char *record_download(struct grader *grader, const struct delivery 
 {
     const struct arguments *given = &grader->given;
     struct term *term = &grader->term;
-    const size_t known_count = term->downloads.count;
-    size_t *known = allocate(known_count + 1, sizeof *known);
     struct download *download;
-    EACH(download, term->downloads)
-        known[download_at] = download->attempts.count;
     const char *fingerprint = admit(term->scheme, &term->downloads, delivery,
                                     given->hosted ? NULL : given->assignment),
                *work = fingerprint;
@@ -213,8 +196,7 @@ static const char *record_download(struct grader *grader, const struct delivery 
         work = format("%s [%s]", work, one_line(download->name.text));
     }
     settle_term(grader, true);
-    if (given->student)
-        narrow_to_student(grader, known, known_count);
+
     narrow_to_shard(term, grader->shard);
     return work;
 }
@@ -232,13 +214,10 @@ static void take_download(struct grader *grader)
     term->downloads = downloads_load(term->scheme, false);
     if (given->withdraw) {
         withdraw(term->scheme, &term->downloads, &delivery, given->assignment);
-        /* A score that is new in overrides.csv was set while the download still counted. */
-        settle(term);
-        term->downloads.count = 0;
-        term_save(term);
         return;
     }
     const char *work = record_download(grader, &delivery);
+    const struct student *only = given->student ? only_student(grader) : NULL;
     shard_begin(given->out, grader->shard,
                 json_pack("{ss so so}", "lessons", lessons, "work", text_or_null(work),
                           grader->zone_is_stated ? "timezone" : "machine_zone",
@@ -246,6 +225,7 @@ static void take_download(struct grader *grader)
     const bool untried = given->no_solutions || (given->hosted && !given->solutions);
     run_class(term, &(struct run_options){
                         .submissions = delivery.path,
+                        .only = only,
                         .solutions = untried ? NULL : solutions_folder(given),
                         .device = given->device,
                         .hosted = given->hosted != NULL,

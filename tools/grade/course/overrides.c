@@ -3,6 +3,7 @@
 #include "grade/base/names.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -45,17 +46,25 @@ static bool read_answer(struct override *override, const char *const *cells)
     if (words.count == 3 && equal(words.items[2], "late") && has_word("day days", words.items[1]))
         override->days_late = typed_number(words.items[0], false);
     if (override->item.kind == ITEM_UPLOAD) {
-        override->upload = lower_case(trimmed(cells[ITEM] + strlen("upload")));
+        const struct words name = words_of(lower_case(cells[ITEM]));
+        override->upload = name.items[1];
+        if (name.count > 2)
+            override->item.number = starts_with(name.items[2], "lesson")
+                                        ? (int)strtol(name.items[2] + strlen("lesson"), NULL, 10)
+                                        : -1;
         override->excused = words.count == 1 && has_word("ex excused", words.items[0]);
         override->counts = equal(lower_case(cells[SCORE]), "counts");
-        override->is_marked = equal(lower_case(cells[SCORE]), "marked");
         override->after =
             words.count == 2 && equal(words.items[0], "after") ? words.items[1] : NULL;
-        if (!(override->excused || override->counts || override->after || override->is_marked ||
+        if (name.count > 2 && !(override->item.number > 0 && override->days_late >= 0))
+            die("%s: only a lesson may follow an upload, like 'upload 3f344e11fefc lesson4', and "
+                "it takes a score like '2 days late'",
+                override->where);
+        if (!(override->excused || override->counts || override->after ||
               override->days_late >= 0) ||
             *cells[BONUS])
-            die("%s: an upload takes EX, counts, marked, 'after UPLOAD', or a score like '2 days "
-                "late', not '%s'",
+            die("%s: an upload takes EX, counts, 'after UPLOAD', or a score like '2 days late', "
+                "not '%s'",
                 override->where, cells[SCORE]);
         return true;
     }
@@ -130,6 +139,32 @@ static const char *doubt_of_figures(const struct sheet *sheet, const struct row 
     return NULL;
 }
 
+/* In a row that lacks commas, a number may have been meant for a column further right. */
+static const char *doubt_of_short_row(const struct sheet *sheet, const struct row *row,
+                                      const struct override *override)
+{
+    static const int figures[] = {SCORE, BONUS, EXTRA_DAYS};
+    const size_t count = COUNT_OF(figures) - (override->item.kind != ITEM_ASSIGNMENT);
+    const char *lines = "";
+    for (const int *from = figures; from < figures + count; from++)
+        for (const int *to = figures; to < figures + count; to++) {
+            const char *text = override->cells[*from], *cells[COUNT_OF(override->cells)];
+            const size_t own = sheet->columns[*from], other = sheet->columns[*to];
+            if (!sheet_has(sheet, *to) || other <= own || *override->cells[*to] ||
+                row->count + (other - own) > sheet->header->count || *text == '+' ||
+                !(typed_number(text, false) > 0))
+                continue;
+            memcpy(cells, override->cells, sizeof cells);
+            cells[*from] = "";
+            cells[*to] = text;
+            lines = format("%s%s", lines, sheet_line(sheet, cells));
+        }
+    return *lines ? format("it has fewer cells than there are headings, so its number may be in "
+                           "the wrong column. Replace it with one of these:%s%s",
+                           sheet_line(sheet, override->cells), lines)
+                  : NULL;
+}
+
 static const struct override NOTHING = {.score = NAN,
                                         .bonus = 0,
                                         .extra_days = NAN,
@@ -153,6 +188,11 @@ struct overrides overrides_read(const char *path, const struct course *course)
         override->item = read_item(course, cells[ITEM], override->where);
         if (!*override->who)
             die("%s names no student", override->where);
+        const struct words words = words_of(lower_case(cells[SCORE]));
+        if (words.count == 2 && equal(words.items[0], "confirmed")) {
+            index_is_new(&all.confirmed, words.items[1]);
+            continue;
+        }
         const bool is_answer = read_answer(override, cells);
         if (!is_answer)
             read_marks(override, cells);
@@ -162,6 +202,8 @@ struct overrides overrides_read(const char *path, const struct course *course)
         const bool only_comments = !*cells[SCORE] && !marks && !override_extends(override);
         override->note = marks || only_comments ? cells[NOTE] : "";
         override->doubt = doubt_of_figures(&all.sheet, row, only_comments);
+        if (!override->doubt)
+            override->doubt = doubt_of_short_row(&all.sheet, row, override);
         list_add(&all.rows, override);
     }
     return all;

@@ -8,7 +8,7 @@
 
 struct item_of_course {
     enum { ITEM_EVERYTHING, ITEM_LESSON, ITEM_ASSIGNMENT, ITEM_WRITTEN, ITEM_UPLOAD } kind;
-    int number; /* a lesson's number, or an assignment's place */
+    int number; /* a lesson's number, or an assignment's place; for an upload, a lesson's or 0 */
 };
 
 /* A number that is not given is NaN. */
@@ -20,10 +20,10 @@ struct override {
     struct moment due;
     bool in_percent, excused;
     const char *note;        /* "" unless the student may see it */
-    const char *upload;      /* the id of an ITEM_UPLOAD, which is excused or has `days_late` */
+    const char *upload;      /* the name of an ITEM_UPLOAD */
     double days_late;        /* of an upload, a lesson or the written part */
-    bool counts, is_marked;  /* what else a row can say of an upload */
-    const char *after;       /* the id of an upload that came before it; or NULL */
+    bool counts;             /* an upload does, whatever a newer download says */
+    const char *after;       /* the name of an upload that came before it; or NULL */
     double replaces;         /* a grade in the LMS that the kit may replace */
     const char *doubt;       /* why its figures may not mean what they say; or NULL */
     bool for_group;          /* this and the next are settled later */
@@ -33,6 +33,7 @@ struct override {
 struct overrides {
     struct sheet sheet;
     struct list rows;
+    struct index confirmed; /* the hashes in rows like "confirmed 3f344e11", which are no `rows` */
 };
 
 /* Exits on a mistake in the file, and names its line. */

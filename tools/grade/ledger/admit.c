@@ -29,15 +29,17 @@ bool anyone_started(const struct delivery *delivery, const struct lesson *lesson
     return false;
 }
 
+/* The lessons of `but`, which may be NULL, do not count. */
 static size_t uploads_with_work(const struct scheme *scheme, const struct delivery *delivery,
-                                int assignment)
+                                int assignment, const struct assignment *but)
 {
     size_t count = 0;
     const struct upload *upload;
     EACH(upload, delivery->uploads) {
         bool found = false;
         EACH_LESSON(n, scheme->assignments[assignment].lessons)
-            found = found || (scheme->chosen[n] && has_work(upload, scheme->lessons[n]));
+            found = found || (scheme->chosen[n] && !(but && but->lessons[n]) &&
+                              has_work(upload, scheme->lessons[n]));
         count += found;
     }
     return count;
@@ -118,6 +120,29 @@ static void refuse_other_titles(const struct scheme *scheme, const struct delive
     }
 }
 
+/* Why a download from an LMS may be that of another assignment than it is given for; or NULL. Only
+ * Blackboard's titles are words. */
+static const char *suspicion_of(const struct scheme *scheme, const struct delivery *delivery,
+                                int own)
+{
+    const struct assignment *assignment = &scheme->assignments[own];
+    const struct upload *upload;
+    bool is_from_lms = false;
+    EACH(upload, delivery->uploads) {
+        const char *title = upload->title.text;
+        is_from_lms |= upload->sender->lms->ids != IDS_NONE;
+        if (*assignment->name && title[strspn(title, DIGITS)] && !has_title(assignment, title))
+            return printable(format("its uploads are for '%s'", title));
+    }
+    for (int i = 0; i < scheme->count && is_from_lms; i++)
+        if (time_after(scheme->assignments[i].due, assignment->due).least > 0 &&
+            is_nearly_all(uploads_with_work(scheme, delivery, i, assignment),
+                          delivery->uploads.count))
+            return printable(
+                format("nearly all of it has work for %s", scheme->assignments[i].name));
+    return NULL;
+}
+
 static void choose_assignments(const struct scheme *scheme, const struct list *downloads,
                                const struct delivery *delivery, const char *named, bool *covers)
 {
@@ -133,7 +158,8 @@ static void choose_assignments(const struct scheme *scheme, const struct list *d
         return;
     for (int i = 0; i < scheme->count; i++) {
         const struct assignment *assignment = &scheme->assignments[i];
-        const size_t with_work = one < 0 || one == i ? uploads_with_work(scheme, delivery, i) : 0;
+        const size_t with_work =
+            one < 0 || one == i ? uploads_with_work(scheme, delivery, i, NULL) : 0;
         covers[i] = (scheme->count == 1 && one < 0) ||
                     (named && one < 0 ? is_under_way(assignment, with_work, delivery->uploads.count,
                                                      delivery->taken)
@@ -194,7 +220,8 @@ static void read_upload(const struct scheme *scheme, struct attempt *attempt, co
         const struct picked picked = pick_answer(upload, scheme->lessons[n], only_files);
         struct answer answer = {
             n, picked.state, keep(picked.state == ANSWER_FOUND ? picked.hash : picked.reason), 0,
-            keep(unused_code(upload, scheme->lessons[n], picked.state == ANSWER_FOUND))};
+            keep(unused_code(upload, scheme->lessons[n], picked.state == ANSWER_FOUND,
+                             only_files ? lessons : NULL))};
         for (size_t i = 0; i < picked.paths.count; i++)
             answer.missing |= (unsigned)!*picked.paths.items[i] << i;
         attempt_set_answer(attempt, answer);
@@ -262,7 +289,8 @@ static void admit_for(const struct scheme *scheme, struct list *downloads,
         download->assignment = *name ? assignment : -1;
         download->due = scheme->assignments[assignment].due;
         download->is_new = true;
-        download->is_partial = true; /* until the caller has kept all of it */
+        download->suspicion = keep(suspicion_of(scheme, delivery, assignment));
+        download->is_partial = true; /* until the caller has all of it judged */
         list_add(downloads, download);
     }
     download->path = keep(one_line(delivery->path));
@@ -288,7 +316,9 @@ static void admit_for(const struct scheme *scheme, struct list *downloads,
             attempt->members = upload->members;
             attempt->submitted = upload->submitted;
             attempt->rank = upload->rank;
+            attempt->saved = floor(upload->saved > 0 ? upload->saved : delivery->taken);
             attempt->late = upload->late;
+            attempt->is_empty = upload->sender->lms == &FOLDERS && upload->files.count == 0;
             attempt->is_draft = upload->is_draft;
             attempt->feedback = upload->feedback;
         }

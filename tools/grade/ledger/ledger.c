@@ -121,6 +121,8 @@ static json_t *attempt_to_json(const struct attempt *attempt)
                   "title", text_or_null(attempt->title.text), "receipt",
                   text_or_null(attempt->receipt.text), "texts", texts_to_json(&attempt->texts),
                   "history", attempt->history.text ? json_string(attempt->history.text) : NULL);
+    json_object_set_new(json, "empty", json_boolean(attempt->is_empty));
+    json_object_set_new(json, "saved", json_real(attempt->saved));
     pool_release(mark);
     return json;
 }
@@ -137,7 +139,9 @@ static void read_attempt(struct download *download, const json_t *json)
     attempt->texts = texts_at(json, "texts");
     attempt->history = keep(json_string_value(json_object_get(json, "history")));
     attempt->rank = fmax(number_at(json, "rank"), 0);
+    attempt->saved = fmax(number_at(json, "saved"), 0);
     attempt->late = flag_at(json, "late");
+    attempt->is_empty = flag_at(json, "empty");
     attempt->submitted = parse_time(text_at(json, "submitted"));
     attempt->time_is_bound = flag_at(json, "time_is_bound");
     attempt->is_draft = flag_at(json, "draft");
@@ -171,14 +175,14 @@ void download_save(const struct download *download)
         json_array_append_new(attempts, attempt_to_json(attempt));
     store_save(
         download->file.text,
-        json_pack("{so ss so so so ss ss ss sb sb sb so* sO* so}", "path",
+        json_pack("{so ss so so so ss ss ss sb sb sb ss* so* sO* so}", "path",
                   text_or_null(download->path.text), "fingerprint", download->fingerprint.text,
                   "assignment", text_or_null(download->name.text), "first_assignment",
                   text_or_null(download->first_name.text), "prefix",
                   text_or_null(download->prefix.text), "taken", format("%.17g", download->taken),
                   "given", format("%.17g", download->given), "due", time_text(download->due),
                   "keep_best", download->keep_best, "correctness_only", download->correctness_only,
-                  "partial", download->is_partial, "class",
+                  "partial", download->is_partial, "suspicion", download->suspicion.text, "class",
                   download->has_class ? texts_to_json(&download->class) : NULL, "groups",
                   download->groups, "attempts", attempts));
     pool_release(mark);
@@ -206,6 +210,7 @@ static struct download *read_download(const char *path)
         .keep_best = flag_at(json, "keep_best"),
         .correctness_only = flag_at(json, "correctness_only"),
         .is_partial = flag_at(json, "partial"),
+        .suspicion = keep(json_string_value(json_object_get(json, "suspicion"))),
         .has_class = json_object_get(json, "class") != NULL,
         .class = texts_at(json, "class"),
         .due = parse_time(text_at(json, "due")),
@@ -281,6 +286,12 @@ bool is_under_way(const struct assignment *assignment, size_t with_work, size_t 
 {
     return with_work > 0 &&
            (2 * with_work >= all || time_after(IN_UTC(taken), assignment->due).least > 0);
+}
+
+bool is_nearly_all(size_t count, size_t all)
+{
+    enum { FEW = 5 };
+    return count >= FEW && 4 * count >= 3 * all;
 }
 
 static bool collects(const struct scheme *scheme, const struct download *download, int i)

@@ -27,8 +27,9 @@ struct attempt {
     struct kept feedback, title; /* as in struct origin */
     struct kept receipt;         /* as in struct upload */
     struct kept history;         /* what history_of gives */
-    double rank;
+    double rank, saved;          /* as in struct upload */
     bool late;
+    bool is_empty; /* it is a folder with no file */
 
     /* These are settled once, and stored. */
     struct moment submitted;
@@ -42,12 +43,14 @@ struct attempt {
     /* These are of this run alone. */
     const struct upload *upload; /* NULL unless this run has read it, and is to store it */
     struct list students;
-    bool was_on_time; /* in an earlier download than the one that says LATE */
-    bool left_out;    /* the rest is from overrides.csv */
-    bool counts;      /* whatever a newer download says */
-    bool is_marked;   /* the scores that were set by hand hold for it too */
+    const struct attempt *copy_of;  /* the same upload in the download before; or NULL */
+    const struct attempt *original; /* its oldest copy, which may be itself */
+    bool was_on_time;               /* in an earlier download than the one that says LATE */
+    struct list rows; /* those of overrides.csv that are about it; the rest is from them */
+    bool left_out;
+    bool counts; /* whatever a newer download says */
     double days_late;
-    struct list earlier; /* the ids of uploads that came before it */
+    struct list earlier; /* the originals of uploads that came before it */
 };
 
 struct download {
@@ -59,7 +62,8 @@ struct download {
     double taken, given;     /* when its files were written, and when the grader first got it */
     bool lessons[MAX_LESSON + 1];
     bool keep_best, correctness_only;
-    bool is_partial; /* --student took one student's work from it */
+    bool is_partial;       /* it has only been judged with --student */
+    struct kept suspicion; /* why it may be another assignment's download; or NULL */
     struct list attempts;
     /* The person_key of each student who would be in it if they had sent anything. */
     bool has_class;
@@ -71,6 +75,7 @@ struct download {
     bool collects[MAX_ASSIGNMENTS + 1]; /* whether it is a download of each of the scheme's */
     bool is_new;                        /* no earlier run has had it */
     bool is_given;                      /* in this run */
+    const struct download *route;       /* the first that came the same way, as from one LMS */
 };
 
 /* Runs the statement that follows for each attempt of a list of downloads. */
@@ -93,6 +98,9 @@ const struct lms *source_of(const struct download *download);
 bool is_same_folder(const struct download *a, const struct download *b);
 /* Whether work that spans assignments can be taken for one of them, and is no early start on it. */
 bool is_under_way(const struct assignment *assignment, size_t with_work, size_t all, double taken);
+
+/* Whether that many are so large a part of a class that they show a mistake in its download. */
+bool is_nearly_all(size_t count, size_t all);
 
 void attempt_set_answer(struct attempt *attempt, struct answer answer);
 /* NULL if the attempt was not read for that lesson. */

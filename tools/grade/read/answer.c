@@ -237,14 +237,34 @@ bool holds_code_or_link(const char *text)
     return strchr(text, '{') || pattern_find(&link, text, &(struct match){0});
 }
 
-const char *unused_code(const struct upload *upload, const struct lesson *lesson, bool has_answer)
+/* Whether a file has work under the name of a lesson that is not expected. Beside an answer, one of
+ * an earlier lesson is only left over from that. */
+static bool may_be_misnamed(const struct sent_file *file, const struct lesson *lesson,
+                            bool has_answer, const bool *expected)
+{
+    bool may = false;
+    for (const struct lesson *const *each = lessons_all(); expected && file->stored.text && *each;
+         each++) {
+        if (!has_word((*each)->files, file->meant.text))
+            continue;
+        if (expected[(*each)->number] || has_no_work(file, starter_text(*each, file->meant.text)))
+            return false;
+        may |= !has_answer || (*each)->number > lesson->number;
+    }
+    return may;
+}
+
+const char *unused_code(const struct upload *upload, const struct lesson *lesson, bool has_answer,
+                        const bool *expected)
 {
     if (upload->sender->lms == &SINGLE) /* a hosted grader shows them the verdict at once */
         return NULL;
     const struct sent_file *file;
     EACH(file, upload->files) {
         const int folder = lesson_number(base_name(folder_of(file->path.text)));
-        if ((folder == 0 || folder == lesson->number) && may_be_answer(file, lesson, has_answer))
+        if ((folder == 0 || folder == lesson->number) &&
+            (file->kind == FILE_ANSWER ? may_be_misnamed(file, lesson, has_answer, expected)
+                                       : may_be_answer(file, lesson, has_answer)))
             return file->path.text;
     }
     EACH(file, upload->misplaced)

@@ -296,6 +296,8 @@ static bool take_upload(const struct item *item, void *context)
         authors = authors_of(reading, &STRAY, &origin);
     }
     struct upload *upload = upload_of(reading, &origin, authors);
+    if (item->on_disk)
+        upload->saved = fmax(upload->saved, changed_at(item->on_disk));
     struct unpacking unpacking = {reading, piece_of(upload, &origin), "", 0};
     struct item inner = *item;
     if (!leaves_folder(item->path) && (item->type != ITEM_LINK || *origin.inner))

@@ -43,7 +43,8 @@ struct upload {
     const struct person *sender;
     struct list members; /* persons, where the download says who is in a group */
     struct moment submitted;
-    double rank; /* these four are as in struct origin */
+    double saved; /* in a folder, when any of it was last written; otherwise 0 */
+    double rank;  /* these four are as in struct origin */
     bool late;
     struct kept feedback, title;
     struct kept receipt;      /* the time as its receipt has it, perhaps with a zone; or "" */
@@ -99,8 +100,10 @@ struct picked {
 struct picked pick_answer(const struct upload *upload, const struct lesson *lesson,
                           const char *only_these);
 /* Names something in the upload that is not judged, and could be the lesson's answer. NULL if there
- * is nothing. `has_answer` says that one was found too. */
-const char *unused_code(const struct upload *upload, const struct lesson *lesson, bool has_answer);
+ * is nothing. `has_answer` says that one was found too. `expected` has the lessons that the upload
+ * was made for, or is NULL for all. */
+const char *unused_code(const struct upload *upload, const struct lesson *lesson, bool has_answer,
+                        const bool *expected);
 bool holds_code_or_link(const char *text);
 /* The words of a FILE_PROSE. */
 const char *pick_prose(const struct sent_file *file);

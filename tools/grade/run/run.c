@@ -325,6 +325,8 @@ void run_class(const struct term *term, const struct run_options *options)
     const struct student *student;
     const struct attempt *attempt;
     EACH(student, term->students) {
+        if (options->only && student != options->only)
+            continue;
         bool has_upload = false;
         const struct answer *answer;
         EACH(attempt, student->attempts)

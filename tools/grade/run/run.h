@@ -8,6 +8,7 @@ struct run_options {
     const char *submissions;
     const char *solutions; /* judged first; NULL to go without */
     const char *device;
+    const struct student *only; /* NULL to judge everyone */
     bool hosted; /* nobody will run it again, so it judges what this machine can show */
     bool correctness_only, allow_unconfined, regrade, keep_best;
     bool may_drop_timing; /* a verdict without timing may replace one that had it */

@@ -53,9 +53,22 @@ static double days_in(double seconds)
     return fmax(ceil(seconds / DAY_SECONDS), 0);
 }
 
+/* Whether overrides.csv extends the deadline of anyone who has a part in an upload. */
+static bool has_extension(const struct scoring *scoring, const struct attempt *attempt,
+                          struct moment due)
+{
+    struct scoring member = *scoring;
+    bool has = false;
+    for (size_t k = 0; k < attempt->students.count; k++) {
+        member.student = attempt->students.items[k];
+        has |= after_deadline(&member, due, due).most < 0;
+    }
+    return has;
+}
+
 /* The days that a LATE stands for. It was measured against the due date of its time, so it says
- * little once that has moved, and can't be right before it. Nor can an extension make up for it
- * if a download shows that the work came after that too. */
+ * little once that has moved, and can't be right before it. Nor does it say whether the work came
+ * within an extension. */
 static double days_of_mark(const struct scoring *scoring, const struct attempt *attempt,
                            struct moment due)
 {
@@ -68,13 +81,8 @@ static double days_of_mark(const struct scoring *scoring, const struct attempt *
         return NAN;
     if (time_after(taken, due).most <= 0)
         return time_after(taken, download->due).most <= 0 ? NAN : 0;
-    const struct moment lacking =
-        last_seen_without(scoring->term, scoring->student, attempt, scoring->assignment);
-    const double after = after_deadline(scoring, lacking, due).most;
-    return time_after(due, download->due).least > 0 ||
-                   (after > 0 && after < time_after(lacking, due).most)
-               ? NAN
-               : days;
+    return time_after(due, download->due).least > 0 || has_extension(scoring, attempt, due) ? NAN
+                                                                                            : days;
 }
 
 /* Widens the days that we have worked out to take in those of a worksheet's status, where the two
@@ -113,8 +121,9 @@ static const char *lateness_question(const struct scoring *scoring, const struct
         has_mark && attempt->was_on_time ? "says LATE of uploads that an earlier download had on "
                                            "time. Put Canvas's due date back, and download anew"
         : has_mark && !isnan(scoring->scheme->course->late_mark_days)
-            ? "says LATE of some uploads, but the due date has moved since, or `due` or an "
-              "extension does not fit that. Make Canvas and course.ini agree, and download anew"
+            ? "says LATE of some uploads, but they have an extension here, or the due date has "
+              "moved since, or `due` does not fit that. Put extensions into Canvas, make it agree "
+              "with course.ini, and download anew"
         : has_mark
             ? format("says only LATE of some uploads. Say once what that means, under [course] in "
                      "%s, with "
@@ -201,18 +210,21 @@ static struct lateness lateness_from(const struct scoring *scoring, const struct
     bool is_bound = attempt->time_is_bound;
     const struct moment sent = time_with_zone(attempt->receipt.text, attempt->submitted, &is_bound);
     const bool is_exact = !isnan(days) || (has_time && !is_bound);
-    /* Without a time, all that is known is that it came before its download was made. */
+    /* Without a time, all that is known is that it came before a download that has it. */
     const struct moment time =
         !isnan(days) ? (struct moment){own_due.wall + days * DAY_SECONDS, own_due.offset}
         : has_time   ? sent
-        : attempt->sender->lms == &FOLDERS ? first_seen(scoring->student, attempt)
-                                           : IN_UTC(attempt->download->taken);
+        : attempt->sender->lms == &FOLDERS || (only_late && !attempt->was_on_time)
+            ? IN_UTC(attempt->original->download->taken)
+            : IN_UTC(attempt->download->taken);
     const struct span here = after_deadline(scoring, time, due),
                       there = after_deadline(&home, time, own_due);
     struct span late = {fmin(here.least, there.least), fmin(here.most, there.most)};
     due = time_after(own_due, due).least > 0 || isnan(due.wall) ? own_due : due;
+    const bool is_within_extension = time_after(time, own_due).least > 0 && there.most <= 0;
     if (!is_exact)
-        late = (struct span){0, only_late && attempt->late ? INFINITY : late.most};
+        late = (struct span){0, only_late && attempt->late && !is_within_extension ? INFINITY
+                                                                                   : late.most};
     struct span range = {days_in(late.least), days_in(late.most)};
     const bool is_disputed =
         is_exact && isnan(days) && doubt_by_status(&home, attempt, due, &range);
@@ -241,15 +253,22 @@ struct lateness lateness_of(const struct scoring *scoring, const struct attempt 
                upload_line(scoring->term, attempt, "DAYS days late")));
 }
 
+struct lateness lateness_as_stated(const struct scoring *scoring, const struct attempt *attempt,
+                                   double days)
+{
+    struct attempt answered = *attempt;
+    answered.days_late = days;
+    return lateness_of(scoring, &answered);
+}
+
 bool stated_lateness(const struct scoring *scoring, struct item_of_course item,
                      struct lateness *lateness)
 {
     const double days = overrides_for(&scoring->student->overrides, item).days_late;
     if (isnan(days) || scoring->uploads->count == 0)
         return false;
-    struct attempt answered = scoring->uploads->attempts[scoring->uploads->count - 1];
-    answered.days_late = days;
-    *lateness = lateness_of(scoring, &answered);
+    *lateness =
+        lateness_as_stated(scoring, &scoring->uploads->attempts[scoring->uploads->count - 1], days);
     return true;
 }
 

@@ -205,9 +205,10 @@ static const char *doubt_from_before(const struct scoring *scoring, const struct
         doubt = doubt_of(scoring->term, scoring->student, own, DOUBT_WORK);
         if (!doubt && uploads.count)
             doubt = doubt_of_draft(scoring, &uploads.attempts[uploads.count - 1]);
-        if (!doubt && (part->lateness.days > 0 || (!uploads.count && !part->folder)))
-            doubt = doubt_of(scoring->term, scoring->student, own,
-                             uploads.count ? DOUBT_MARKS : DOUBT_ABSENCE);
+        if (!doubt)
+            doubt = doubt_of(scoring->term, scoring->student, own, DOUBT_MARKS);
+        if (!doubt && !uploads.count && !part->folder)
+            doubt = doubt_of(scoring->term, scoring->student, own, DOUBT_ABSENCE);
     }
     return doubt;
 }
@@ -270,7 +271,7 @@ static void score_assignment(struct scoring *scoring, struct result *result)
     if (result->grade.question)
         words_add(&result->questions, result->grade.question);
     if (scoring->scheme->course->slip_days > 0)
-        spend_slip_days(scoring, result, is_set);
+        spend_slip_days(scoring, result, is_set && !doubt);
 }
 
 struct scorecard *scorecard_of(struct term *term, const struct student *student)

@@ -75,6 +75,8 @@ struct lateness lateness_of_marks(const struct scoring *scoring, const struct pa
     for (size_t i = 0; i < scoring->uploads->count; i++)
         lateness = lateness_either(lateness, lateness_of(scoring, &scoring->uploads->attempts[i]),
                                    question);
+    if (lateness.question && versions->count && versions->items[versions->count - 1].unjudged)
+        lateness.question = question; /* which settles that too */
     return lateness;
 }
 

@@ -28,6 +28,9 @@ const char *doubt_of_draft(const struct scoring *scoring, const struct attempt *
 
 /* deadline.c */
 struct lateness lateness_of(const struct scoring *scoring, const struct attempt *attempt);
+/* The same for an upload that came so many days after the due date. */
+struct lateness lateness_as_stated(const struct scoring *scoring, const struct attempt *attempt,
+                                   double days);
 /* Sets the lateness of a lesson or a written part, if a row of overrides.csv gives it. */
 bool stated_lateness(const struct scoring *scoring, struct item_of_course item,
                      struct lateness *lateness);

@@ -63,14 +63,12 @@ static const char *slip_days_text(struct span used, struct span left)
                                    : format("%s, and how many are left is not settled yet", spent);
 }
 
-/* While a lesson or a row of overrides.csv is in doubt, any of the uploads may come to count. */
+/* While a lesson is in doubt, any of the uploads may come to count. */
 static struct slip_claim claim_of_uploads(const struct scoring *scoring,
                                           const struct result *result)
 {
     struct slip_claim claim = {0};
-    const bool doubts_marks =
-        doubt_of(scoring->term, scoring->student, scoring->assignment, DOUBT_MARKS) != NULL;
-    bool any_may_count = doubts_marks;
+    bool any_may_count = false;
     EACH_LESSON(n, result->parts) {
         const struct part *part = result->parts[n];
         slip_claim_add(&claim, part->grade, part->lateness);
@@ -81,16 +79,19 @@ static struct slip_claim claim_of_uploads(const struct scoring *scoring,
     for (size_t i = 0; any_may_count && i < result->uploads.count; i++)
         slip_claim_add(&claim, (struct grade){.score = NAN},
                        lateness_of(scoring, &result->uploads.attempts[i]));
-    claim.days.least = doubts_marks ? 0 : claim.days.least;
+
     return claim;
 }
 
-/* Work that the grader may not have seen could have taken all the slip days. */
+/* Work that the grader may not have seen, or whose rows of overrides.csv are in doubt, could have
+ * taken all the slip days. */
 static struct slip_claim claim_of(const struct scoring *scoring, const struct result *result)
 {
     const bool has_question = result->questions.count > 0;
     const struct span unknown = {0, INFINITY};
-    if (has_question && (!result->latest || doubt_of_draft(scoring, result->latest)))
+    if (has_question &&
+        (!result->latest || doubt_of_draft(scoring, result->latest) ||
+         doubt_of(scoring->term, scoring->student, scoring->assignment, DOUBT_MARKS)))
         return (struct slip_claim){unknown, NULL};
     if (!result->latest && isnan(result->grade.score) &&
         !scoring->term->collected[scoring->assignment])

@@ -19,6 +19,10 @@ static const char NOT_JUDGED[] = "some work has not been judged. Give its downlo
 static struct lateness lateness_of_version(const struct scoring *scoring,
                                            const struct version *version, int n)
 {
+    const struct override *row;
+    for (size_t k = 0; version->since && k < version->since->rows.count; k++)
+        if ((row = version->since->rows.items[k])->item.number == n)
+            return lateness_as_stated(scoring, version->since, row->days_late);
     const struct lateness first = lateness_of(scoring, version->since),
                           last = lateness_of(scoring, version->attempt);
     const bool is_undated = version->attempt && version->attempt->sender->lms == &FOLDERS &&
@@ -28,16 +32,16 @@ static struct lateness lateness_of_version(const struct scoring *scoring,
         : is_undated
             ? lateness_or_less(first, last, last.question ? last.question : last.slip_question)
             : first;
-    if (!version->unjudged || !isnan(version->since->days_late))
+    if (!version->unjudged)
         return lateness;
     return lateness_or_less(
         lateness, lateness_of(scoring, version->unjudged),
-        format("%s, lesson %d: %s's answer is late, but %s shows an earlier upload with files that "
-               "were not judged, and that may have had it. Add to %s how many days after the due "
-               "date it came:%s",
-               scoring->title, n, scoring->student->name.text,
-               version->unjudged->download->path.text, scoring->term->overrides.sheet.path,
-               upload_line(scoring->term, version->since, "DAYS days late")));
+        format("%s, lesson %d: %s's answer in %s is late, but there was an earlier upload whose "
+               "files were not judged, so it is not certain since when the answer has been the "
+               "same. Add to %s how many days after the due date that was:%s",
+               scoring->title, n, scoring->student->name.text, version->since->download->path.text,
+               scoring->term->overrides.sheet.path,
+               lesson_line(scoring->term, version->since, n, "DAYS days late")));
 }
 
 static struct part part_of(const struct scoring *scoring, const struct version *version, int n)
@@ -144,22 +148,22 @@ struct part choose_part(const struct scoring *scoring, const struct versions *ve
                              scoring->student->name.text, versions->rival->download->path.text,
                              best->attempt->download->path.text));
     else if (versions->rival)
-        put_in_doubt(&best->grade,
-                     format("%s: it is not certain which of %s's uploads is the last, the one in "
-                            "%s or the one in %s. "
-                            "%s one of these to %s:%s%s",
-                            scoring->title, scoring->student->name.text,
-                            versions->rival->download->path.text,
-                            best->attempt->download->path.text,
-                            versions->rival->sender->lms == best->attempt->sender->lms &&
-                                    best->attempt->sender->lms != &FOLDERS
-                                ? "Download anew and grade that, or add"
-                                : "Add",
-                            scoring->term->overrides.sheet.path,
-                            upload_line(scoring->term, versions->rival,
-                                        format("after %s", best->attempt->id.text)),
-                            upload_line(scoring->term, best->attempt,
-                                        format("after %s", versions->rival->id.text))));
+        put_in_doubt(
+            &best->grade,
+            format("%s: it is not certain which of %s's uploads is the last, the one in "
+                   "%s or the one in %s. "
+                   "%s one of these to %s:%s%s",
+                   scoring->title, scoring->student->name.text,
+                   versions->rival->download->path.text, best->attempt->download->path.text,
+                   versions->rival->sender->lms == best->attempt->sender->lms &&
+                           best->attempt->sender->lms != &FOLDERS
+                       ? "Download anew and grade that, or add"
+                       : "Add",
+                   scoring->term->overrides.sheet.path,
+                   upload_line(scoring->term, versions->rival,
+                               format("after %s", upload_name(best->attempt->original))),
+                   upload_line(scoring->term, best->attempt,
+                               format("after %s", upload_name(versions->rival->original)))));
     else if (versions->items[best - parts].draft)
         put_in_doubt(&best->grade, doubt_of_draft(scoring, versions->items[best - parts].draft));
     else if (unseen_may_count(scoring, versions, best))

@@ -92,12 +92,14 @@ struct lateness lateness_of_writing(const struct scoring *scoring)
     for (const struct attempt *each = is_undated ? first : from + 1; each < end; each++) {
         const struct lateness own = lateness_of(scoring, each);
         if (!stem || from->is_draft || adds_text(uploads, each, NULL) ||
-            (each > from && *each->writing.text && own.most < lateness.least))
+            (each > from && *each->writing.text &&
+             (own.most < lateness.least ||
+              unseen_before(scoring->term, scoring->student, scoring->assignment, each, each - 1))))
             lateness = lateness_either(lateness, own, question);
     }
     const struct attempt *unseen =
         unseen_before(scoring->term, scoring->student, scoring->assignment, from, previous);
-    if (unseen && isnan(from->days_late))
+    if (unseen)
         lateness = lateness_or_less(lateness, lateness_of(scoring, unseen), question);
     /* With nothing to read, the answers may have come on paper. */
     return has_writing ? lateness : lateness_or_less(lateness, (struct lateness){0}, question);

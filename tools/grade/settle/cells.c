@@ -6,19 +6,40 @@
 #include "common/files.h"
 #include "grade/base/store.h"
 
-/* They go by the assignment's downloads, which outlive a change of name, and a withdrawal too. */
-struct words keys_of_cell(const struct term *term, const struct student *student, int assignment)
+struct words keys_of_assignment(const struct term *term, int assignment)
 {
     struct words keys = {0};
     const struct download *download;
     for (int gone = 0; gone < 2; gone++)
         EACH(download, gone ? term->withdrawn : term->downloads)
-            for (size_t k = student->stored.count; download->collects[assignment] && k-- > 0;)
-                words_add(&keys,
-                          format("%s|%s",
-                                 replace_all(base_name(download->file.text), ".withdrawn", ""),
-                                 person_key(student->stored.items[k])));
+            if (download->collects[assignment])
+                words_add(&keys, replace_all(base_name(download->file.text), ".withdrawn", ""));
     return keys;
+}
+
+struct words keys_of_cell(const struct term *term, const struct student *student, int assignment)
+{
+    const struct words names = keys_of_assignment(term, assignment);
+    struct words keys = {0};
+    for (size_t i = 0; i < names.count; i++)
+        for (size_t k = student->stored.count; k-- > 0;)
+            words_add(&keys, format("%s|%s", names.items[i], person_key(student->stored.items[k])));
+    return keys;
+}
+
+/* In a newer export than the one that the kit last changed, an earlier value of the kit's may have
+ * been typed back by hand. An LMS that passes over a blank still has the value before that. */
+const char *own_values(const struct term *term, const char *key)
+{
+    const json_t *cells = json_object_get(term->written, "cells");
+    const struct words values = words_of(text_at(cells, key));
+    if (values.count < 2 || !(changed_at(term->book->table.path) >
+                              typed_number(text_at(cells, format("%s exported", key)), false)))
+        return text_at(cells, key);
+    const char *last = values.items[values.count - 1];
+    return term->book->lms->skips_blanks && equal(last, "-")
+               ? format("%s -", values.items[values.count - 2])
+               : last;
 }
 
 json_t *stored_cell(const json_t *cells, struct words keys)
@@ -53,13 +74,12 @@ struct lms_grade lms_grade_of(const struct term *term, const struct student *stu
 
 static void settle_cell(struct term *term, const struct student *student, int i, struct words keys)
 {
-    const json_t *written = json_object_get(term->written, "cells");
     const struct book_column *column = term->columns[i];
     const struct book_row *row = student->row;
     const struct lms *lms = term->book->lms;
     const char *text = cell_text(row->cells, column->index),
                *shown = lms->bare_grade ? lms->bare_grade(text) : text,
-               *ours = text_at(written, cell_key(column->heading, row->person->id.text));
+               *ours = own_values(term, cell_key(column->heading, row->person->id.text));
     const bool is_foreign =
         *shown && !values_since(lms, ours, shown, column->maximum) &&
         !(term->replaces_grades && term->wanted[i] && !isnan(typed_number(shown, false)));

@@ -1,9 +1,6 @@
-/* What was true when it was stored can be overtaken. A newer download or worksheet may contradict
- * an upload, and newer work may outdate a mark. Either is a question. */
+/* A newer download or worksheet may contradict an upload that has been stored. That is a question.
+ */
 #include "grade/settle/parts.h"
-
-#include "common/files.h"
-#include "grade/base/store.h"
 
 #include <string.h>
 
@@ -50,6 +47,14 @@ static const char *work_in(const struct attempt *attempt, int lesson)
                                                                  : attempt->id.text;
 }
 
+bool is_beside_the_point(const struct term *term, const struct attempt *attempt, int assignment)
+{
+    bool is = attempt->is_empty || is_beside_lms(term, attempt->download, assignment);
+    for (int n = 0; n <= MAX_LESSON && is; n++)
+        is = !*work_in(attempt, n);
+    return is;
+}
+
 /* Whether it can make a difference that an upload came before the student's last. */
 static bool still_matters(const struct term *term, const struct attempt *upload,
                           const struct attempt *last, int i)
@@ -78,7 +83,8 @@ static bool is_cleared(const struct attempt *upload, const struct attempt *last)
 
 /* How a newer download contradicts a student's upload that it lacks; NULL if it does not. */
 static const char *contradiction(struct term *term, const struct student *student,
-                                 const struct attempt *upload, const struct download *newer, int i)
+                                 const struct attempt *upload, const struct download *newer, int i,
+                                 bool may_have_left)
 {
     const struct attempt *other, *last = NULL;
     const struct student *mate;
@@ -92,9 +98,9 @@ static const char *contradiction(struct term *term, const struct student *studen
                 !(last && time_after(last->submitted, other->submitted).least > 0))
                 last = other;
         }
-    if (!last) /* someone who has no row may have left the course */
-        return (student->row || !term->book) && (has_the_others(term, newer, upload) ||
-                                                 is_same_folder(upload->download, newer))
+    if (!last)
+        return !may_have_left && (has_the_others(term, newer, upload) ||
+                                  is_same_folder(upload->download, newer))
                    ? "has nothing of theirs"
                    : NULL;
     if (upload->sender->lms->ids == IDS_PER_ASSIGNMENT && *team_name(upload) && *team_name(last) &&
@@ -121,16 +127,24 @@ static bool is_in_newer_download(const struct student *student, const struct att
     return false;
 }
 
-/* How a newer download contradicts an upload; NULL if none does. */
-static const char *why_gone(struct term *term, const struct student *student,
-                            const struct attempt *upload, int i)
+/* Downloads from two sources say nothing about each other. */
+const char *why_gone(struct term *term, const struct student *student, const struct attempt *upload,
+                     int i, bool may_have_left)
 {
+    if (upload->sender->lms == &STRAY || upload->sender->lms == &SINGLE)
+        return NULL;
+    const bool is_newest = !is_in_newer_download(student, upload, i);
     const struct download *newer;
     const char *how;
     EACH(newer, term->downloads)
-        if (newer->collects[i] && newer->taken > upload->download->taken && !newer->is_partial &&
-            (how = contradiction(term, student, upload, newer, i)))
+        if (is_newest && newer->collects[i] && newer->taken > upload->download->taken &&
+            source_of(newer) == source_of(upload->download) &&
+            (how = contradiction(term, student, upload, newer, i, may_have_left)))
             return format("%s, which is newer, %s", newer->path.text, how);
+    const struct person *member;
+    EACH(member, upload->members)
+        if (member->gone.text && student_with_key(term, person_key(member)) == student)
+            return format("the worksheet %s", member->gone.text);
     return NULL;
 }
 
@@ -140,23 +154,16 @@ static void doubt_uploads(struct term *term, struct student *student, int i)
 {
     const struct attempt *upload;
     EACH(upload, student->attempts) {
-        if (!upload->download->collects[i] || upload->sender->lms == &STRAY ||
-            upload->sender->lms == &SINGLE || upload->left_out || upload->counts)
+        if (!upload->download->collects[i] || upload->left_out || upload->counts ||
+            is_beside_the_point(term, upload, i))
             continue;
-        const char *why = is_in_newer_download(student, upload, i)
-                              ? NULL
-                              : why_gone(term, student, upload, i),
+        const char *why = why_gone(term, student, upload, i, term->book && !student->row),
                    *name = term->scheme->assignments[i].name;
-        bool needs_score = upload->students.count > 1;
-        const struct person *member;
-        EACH(member, upload->members)
-            if (!why && member->gone.text &&
-                student_with_key(term, person_key(member)) == student) {
-                why = format("the worksheet %s", member->gone.text);
-                needs_score |= *team_name(upload) != '\0';
-            }
         if (!why)
             continue;
+        const bool needs_score =
+            upload->students.count > 1 ||
+            (upload->members.count && *team_name(upload) && starts_with(why, "the worksheet"));
         const char *handle = student_handle(term, student);
         add_doubt(term, student, i, DOUBT_WORK,
                   format("%s: %s has an upload in %s, but %s. Add one of these to %s:%s%s",
@@ -168,170 +175,6 @@ static void doubt_uploads(struct term *term, struct student *student, int i)
     }
 }
 
-/* The last upload with work for a part that had been given to the grader by the time `marked`. The
- * records of older releases have no comparable hash of the writing. */
-static const struct attempt *last_work(const struct student *student, struct timeline timeline,
-                                       int i, int lesson, double marked)
-{
-    const struct attempt *seen;
-    for (size_t k = timeline.count; k-- > 0;)
-        EACH(seen, student->attempts)
-            if (*work_in(&timeline.attempts[k], lesson) && !seen->left_out &&
-                (seen->download->given <= marked || seen->is_marked) &&
-                (equal(work_in(seen, lesson), work_in(&timeline.attempts[k], lesson)) ||
-                 (lesson == 0 && seen->download->collects[i] &&
-                  !*seen->download->fingerprint.text)))
-                return &timeline.attempts[k];
-    return NULL;
-}
-
-/* An upload since the time `marked` that shows another, which no download holds; or NULL. */
-static const struct attempt *sign_of_new_work(const struct term *term,
-                                              const struct student *student, int i, double marked)
-{
-    const struct timeline uploads = timeline_of(term, student, i, 0);
-    for (size_t k = 1; k < uploads.count; k++) {
-        const struct attempt *upload = &uploads.attempts[k], *seen;
-        bool is_known = false;
-        EACH(seen, student->attempts)
-            is_known |= equal(seen->id.text, upload->id.text) &&
-                        (seen->download->given <= marked || seen->is_marked);
-        if (!is_known && unseen_before(term, student, i, upload, upload - 1))
-            return upload;
-    }
-    return NULL;
-}
-
-/* `basis` has "UPLOAD WORK" for each part that a score was set for, or "" if there was no work.
- * This returns the upload whose work has since been taken away, or has come with a lesson that
- * moved. If there is none, it stores `own`, today's upload. */
-static const char *changed_basis(struct term *term, const struct student *student, json_t *basis,
-                                 int lesson, bool is_part, bool is_new, const struct attempt *own)
-{
-    const char *key = format("%d", lesson), *before = text_at(basis, key),
-               *work = strchr(before, ' ');
-    const char *upload = work ? text_before(before, work)
-                         : own && !is_new && !json_object_get(basis, key) ? own->id.text
-                                                                          : NULL;
-    const struct attempt *attempt;
-    EACH(attempt, student->attempts)
-        if (work && is_part && equal(work_in(attempt, lesson), work + 1))
-            upload = NULL;
-    if (upload && filed(term, "marked %s" FORMER, upload)->count == 0)
-        return upload;
-    if (is_part)
-        json_object_set_new(
-            basis, key,
-            json_string(own ? format("%s %s", own->id.text, work_in(own, lesson)) : ""));
-    else
-        json_object_del(basis, key);
-    return NULL;
-}
-
-/* When the last download that a mark rests on was given. A new mark rests on what the grader had
- * before this run. If that says nothing of the student, it rests on their first work, and until
- * that comes the time is NaN. A 0 says that there is none. */
-static double time_of_new_mark(struct term *term, const struct student *student,
-                               const struct override *row, int i)
-{
-    bool was_known = had_upload(term, student, i), is_known = false;
-    const struct attempt *attempt;
-    EACH(attempt, student->attempts) {
-        is_known |= attempt->download->collects[i];
-        was_known |= attempt->download->collects[i] && !attempt->download->is_new;
-    }
-    const struct download *download;
-    EACH(download, row->score == 0 ? term->downloads : student->downloads)
-        was_known |= download->collects[i] && !download->is_new;
-    double time = was_known ? 0 : NAN;
-    EACH(download, term->downloads)
-        if (was_known ? !download->is_new : is_known)
-            time = fmax(time, download->given);
-    return time;
-}
-
-/* A mark is known by its row as it was typed, and by what it means. The second goes by the
- * student's first upload, so that a new name for them or for the assignment makes no new mark. */
-static double time_of_mark(struct term *term, const struct student *student,
-                           const struct override *row, int i, json_t **basis)
-{
-    const char *typed = printable(format("%s|%s|%s", row->who, lower_case(row->cells[1]),
-                                         lower_case(row->cells[2]))),
-               *meant = NULL;
-    const struct attempt *attempt;
-    EACH(attempt, student->attempts)
-        if (!meant && attempt->download->collects[i])
-            meant = printable(format(
-                "%s|%s|%s|%d|%d|%s", base_name(attempt->download->file.text), attempt->id.text,
-                attempt->students.count > 1 ? student->name.text : "", row->item.kind,
-                row->item.kind == ITEM_LESSON ? row->item.number : 0,
-                isnan(row->score) ? format("%g late", row->days_late) : format("%g", row->score)));
-    const char *const keys[] = {typed, meant ? meant : typed};
-    double time = NAN;
-    for (size_t k = 0; k < COUNT_OF(keys) && isnan(time); k++)
-        time = typed_number(text_at(term->marks, keys[k]), false);
-    time = isnan(time) ? time_of_new_mark(term, student, row, i) : time;
-    for (size_t k = 0; k < COUNT_OF(keys) && !isnan(time); k++)
-        json_object_set_new(term->marks, keys[k], json_string(format("%.17g", time)));
-    const char *const bases[] = {
-        printable(format("%s|basis %s", typed, row->for_group ? student->name.text : "")),
-        meant ? format("%s|basis", meant) : NULL};
-    *basis = json_object_get(term->marks, bases[0]);
-    *basis = *basis || !meant ? *basis : json_object_get(term->marks, bases[1]);
-    *basis = *basis ? json_incref(*basis) : json_object();
-    if (meant)
-        json_object_set(term->marks, bases[1], *basis);
-    json_object_set_new(term->marks, bases[0], *basis);
-    return time;
-}
-
-static void doubt_marks(struct term *term, struct student *student, int i)
-{
-    const struct override whole =
-        overrides_for(&student->overrides, (struct item_of_course){ITEM_ASSIGNMENT, i});
-    const struct override *row;
-    EACH(row, student->overrides) {
-        const struct item_of_course item = row->item;
-        const bool *lessons = term->scheme->assignments[i].lessons;
-        if ((isnan(row->score) && isnan(row->days_late)) ||
-            !(item.kind == ITEM_LESSON ? lessons[item.number] : item.number == i) ||
-            (item.kind != ITEM_ASSIGNMENT && override_sets_score(&whole)))
-            continue;
-        json_t *basis;
-        const double marked = time_of_mark(term, student, row, i, &basis);
-        const bool is_new = json_object_size(basis) == 0;
-        const struct attempt *newer =
-            isnan(marked) ? NULL : sign_of_new_work(term, student, i, marked);
-        for (int n = 0; n <= MAX_LESSON && !isnan(marked); n++) {
-            const bool is_part = item.kind == ITEM_ASSIGNMENT
-                                     ? n == 0 || lessons[n]
-                                     : n == (item.kind == ITEM_LESSON ? item.number : 0);
-            const struct timeline timeline =
-                is_part ? timeline_of(term, student, i, n) : (struct timeline){0};
-            const struct attempt *own = last_work(student, timeline, i, n, marked),
-                                 *last = last_work(student, timeline, i, n, INFINITY);
-            newer = newer || last == own ? newer : last;
-            const char *former = changed_basis(term, student, basis, n, is_part, is_new, own),
-                       *handle = former ? student_handle(term, student) : NULL;
-            if (former)
-                add_doubt(
-                    term, student, i, DOUBT_MARKS,
-                    format("%s: work of %s has been withdrawn or moved since %s set a score. "
-                           "Correct or remove that row, or add this line if it still holds:%s",
-                           scheme_title(term->scheme, i), handle, row->where,
-                           SHEET_LINE(&term->overrides.sheet, handle,
-                                      format("upload %s" FORMER, former), "marked")));
-        }
-        if (newer)
-            add_doubt(term, student, i, DOUBT_MARKS,
-                      format("%s: %s has new work in %s since %s set a score. Correct or remove "
-                             "that row, or add this line if it still holds:%s",
-                             scheme_title(term->scheme, i), student_handle(term, student),
-                             newer->download->path.text, row->where,
-                             upload_line(term, newer, "marked")));
-    }
-}
-
 void doubt_changes(struct term *term)
 {
     const struct block *mark = pool_mark();
@@ -339,7 +182,7 @@ void doubt_changes(struct term *term)
     EACH(student, term->students)
         for (int i = 0; i < term->scheme->count; i++) {
             doubt_uploads(term, student, i);
-            doubt_marks(term, student, i);
+
             pool_release(mark);
         }
 }

@@ -387,6 +387,9 @@ void doubt_mixed_teams(struct term *term)
             const bool is_answered = best && equal(squeezed(best->group.text), NO_GROUP);
             if (!is_answered)
                 doubt_taken_login(term, student, i);
+            if (!has_sent && is_answered)
+                list_add(filed(term, "in no group %d %p", i, (void *)student),
+                         best->row ? best->row->where : term->map.sheet.path);
             if (!has_sent && !is_answered &&
                 (by_group || by_uploader || best ||
                  filed(term, "uploader %d %p", i, (void *)student)->count) &&

@@ -121,53 +121,43 @@ static bool find_members(struct term *term, const struct override *row, struct l
     return is_one;
 }
 
-/* An id alone does not say which of Moodle's uploads with the same files is meant. So a row that
- * leaves one out names its time too, or that it is a draft. */
-const char *exact_id(const struct attempt *attempt)
+/* The original of the upload with that name; NULL if there is none. */
+static const struct attempt *upload_called(struct term *term, const char *name)
 {
-    const bool needs_time =
-        attempt->sender->lms->ids == IDS_PER_ASSIGNMENT && !isnan(attempt->submitted.wall);
-    return attempt->is_draft ? format("%s-draft", attempt->id.text)
-           : needs_time
-               ? format("%s-%.12s", attempt->id.text, squeezed(time_text(attempt->submitted)))
-               : attempt->id.text;
+    const struct attempt *attempt = list_last(filed(term, "upload %s", name));
+    return attempt ? attempt->original : NULL;
 }
 
 static void settle_upload(struct term *term, const struct override *row)
 {
-    const struct list *attempts = filed(term, "upload %s", row->upload);
-    struct list meant = {0};
-    struct attempt *attempt;
-    EACH(attempt, *attempts) {
-        if (row->excused && !equal(exact_id(attempt), row->upload))
-            list_add_text(&meant, upload_line(term, attempt, "EX"));
-        attempt->left_out |= row->excused;
-        attempt->counts |= row->counts;
-        attempt->is_marked |= row->is_marked;
-        attempt->days_late = isnan(row->days_late) ? attempt->days_late : row->days_late;
-        if (row->after)
-            list_add_text(&attempt->earlier, row->after);
-    }
-    if (row->is_marked || row->excused)
-        list_add(filed(term, "%s %s", row->is_marked ? "marked" : "left out", row->upload), row);
-    struct list named = {0};
-    student_find(term, row->who, &named);
-    if (attempts->count == 0 && !ends_with(row->upload, row->is_marked ? FORMER : SHOWN))
-        ask_about(
-            term, row, &named,
-            format("no download holds the upload %s. Correct the row, or remove it.", row->upload));
-    const char *line;
-    EACH(line, meant)
-        if (meant.count > 1)
-            ask_about(term, row, &named,
-                      format("several uploads have these files. Replace the row with the line of "
-                             "each that does not count:%s",
-                             line));
-    if (row->counts || row->is_marked || row->after)
+    if (row->excused && ends_with(row->upload, SHOWN)) {
+        list_add(filed(term, "left out %s", row->upload), row);
         return;
-    list_add(filed(term, "answered %s", row->upload), row);
-    if (filed(term, "answered %s", row->upload)->count > 1)
-        die("%s: an earlier row is about that upload too", row->where);
+    }
+    const struct attempt *original = upload_called(term, row->upload),
+                         *earlier = row->after ? upload_called(term, row->after) : NULL;
+    if (!original || (row->after && !earlier)) {
+        struct list named = {0};
+        student_find(term, row->who, &named);
+        ask_about(term, row, &named,
+                  format("no download holds the upload %s. Correct the row, or remove it.",
+                         original ? row->after : row->upload));
+        return;
+    }
+    const struct override *other;
+    EACH(other, original->rows)
+        if (row->days_late >= 0 && other->days_late >= 0 && row->item.number == other->item.number)
+            die("%s: %s has already said how late that upload is", row->where, other->where);
+    struct attempt *copy;
+    EACH(copy, *filed(term, "copies %p", (const void *)original)) {
+        list_add(&copy->rows, row);
+        copy->left_out |= row->excused;
+        copy->counts |= row->counts;
+        if (row->days_late >= 0 && row->item.number == 0)
+            copy->days_late = row->days_late;
+        if (earlier)
+            list_add(&copy->earlier, earlier);
+    }
 }
 
 static const char *why_idle(const struct term *term, const struct override *row)
@@ -229,9 +219,8 @@ void settle_overrides(struct term *term)
     const struct attempt *attempt;
     EACH_ATTEMPT(attempt, term->downloads)
     {
-        list_add(filed(term, "upload %s", attempt->id.text), attempt);
-        if (!equal(exact_id(attempt), attempt->id.text))
-            list_add(filed(term, "upload %s", exact_id(attempt)), attempt);
+        list_add(filed(term, "upload %s", upload_name(attempt)), attempt);
+        list_add(filed(term, "copies %p", (const void *)attempt->original), attempt);
         if (*team_name(attempt))
             list_add(filed(term, "team %s", team_name(attempt)), attempt);
         pool_release(mark);

@@ -4,27 +4,24 @@
 
 #include "grade/settle/settle.h"
 
-/* After an upload's id, it names work that a score was set for, and that has gone or moved. */
-#define FORMER "-former"
 /* The id of an upload that only a gradebook shows ends in this. */
 #define SHOWN "-shown"
-
-/* Names an upload in a row of overrides.csv that leaves it out. */
-const char *exact_id(const struct attempt *attempt);
 
 /* The parts of the step, in their order. */
 void settle_worksheet(struct term *term);
 void enrol_class(struct term *term);
 void settle_senders(struct term *term);
 void name_students(struct term *term);
-void settle_overrides(struct term *term);
 void settle_groups(struct term *term);
+void settle_copies(struct term *term);
+void settle_overrides(struct term *term);
 void doubt_strangers(struct term *term);
 void doubt_mixed_teams(struct term *term);
 void settle_cells(struct term *term);
 void settle_shown_uploads(struct term *term);
 void doubt_rows_of_leavers(struct term *term);
 void doubt_changes(struct term *term);
+void doubt_old_rows(struct term *term);
 
 /* The term's list for a key, which is made like printf's text. */
 PRINTF_LIKE(2) struct list *filed(struct term *term, const char *pattern, ...);
@@ -43,6 +40,24 @@ struct student *student_in_map(struct term *term, const struct map_row *row,
 /* The student of one of an attempt's owners; NULL if they are no longer known. */
 struct student *student_with_key(struct term *term, const char *key);
 
+/* The attempts of older releases have no comparable id, so `b` may be one with another. */
+bool has_same_answers(const struct attempt *a, const struct attempt *b);
+/* How a newer download or a worksheet contradicts a student's upload; NULL if none does. One who
+ * `may_have_left` the course is not missed. */
+const char *why_gone(struct term *term, const struct student *student, const struct attempt *upload,
+                     int assignment, bool may_have_left);
+/* Whether it is an empty folder, or one beside an LMS's download that has nothing for the
+ * assignment. */
+bool is_beside_the_point(const struct term *term, const struct attempt *attempt, int assignment);
+
+/* The line of overrides.csv with which the instructor confirms just these facts, and whether they
+ * have. */
+const char *confirming_line(struct term *term, const char *who, const char *item,
+                            const char *facts);
+bool is_confirmed(struct term *term, const char *facts);
+
+/* The names of an assignment's downloads, which outlive a change of its name and a withdrawal. */
+struct words keys_of_assignment(const struct term *term, int assignment);
 /* What is stored under one of the keys of a cell; NULL if nothing is. */
 json_t *stored_cell(const json_t *cells, struct words keys);
 

@@ -39,7 +39,7 @@ static bool has_private_id(const struct person *person)
 static const char *school_id(const struct person *person)
 {
     const char *id = person->lms->has_school_id ? list_last(&person->logins) : NULL;
-    return id && strpbrk(id, "123456789") ? id : "";
+    return id && strpbrk(id, DIGITS) && id[strspn(id, "0-. ")] ? id : "";
 }
 
 /* A newer record of one id and name replaces the older. A former name stays known. */
@@ -194,9 +194,9 @@ void enrol_class(struct term *term)
         }
         pool_release(mark);
     }
-    json_decref(term->marks);
-    term->marks = json_object();
-    json_object_update(term->marks, json_object_get(class, "marks"));
+    json_decref(term->bases);
+    term->bases = json_object();
+    json_object_update(term->bases, json_object_get(class, "bases"));
     json_decref(term->cells);
     term->cells = json_object();
     json_object_update(term->cells, json_object_get(class, "cells"));

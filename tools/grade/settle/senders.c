@@ -295,8 +295,9 @@ static void settle_attempt(struct term *term, struct attempt *attempt, bool fits
             attempt->group = keep("");
             credit_by_map(term, attempt, &rows, former);
             const struct list own = candidates_for(term, person, &(bool){false});
-            struct student *uploader = attempt->students.count ? list_only(&own) : NULL;
-            /* The map may have left out the uploader, or have given their login to another. */
+            struct student *uploader = list_only(&own);
+            /* The map may have left out the uploader, have given their login to another, or have
+             * set them aside before they had a row. */
             EACH_ASSIGNMENT(i, term, attempt->download->collects)
             {
                 list_add(filed(term, "uploader %d %p", i, (void *)uploader), attempt);

@@ -52,9 +52,8 @@ struct term {
     json_t *written; /* the whole of written.json: see write/gradebook.c */
     json_t *cells;   /* what gradebooks have said that the kit did not: see cells.c */
     json_t *shown;   /* the uploads that gradebooks have shown: see unseen.c */
-    json_t *marks;   /* for each score that was set by hand, what it rests on: see changes.c */
-    json_t
-        *maxima; /* and what it was out of when it was first read; NULL unless grades are written */
+    json_t *bases;   /* what each row of overrides.csv rests on: see basis.c */
+    json_t *maxima;  /* what each score was first read against; NULL unless grades are written */
 };
 
 /* Reads `withdrawn` and `written`. */
@@ -75,8 +74,13 @@ const char *student_handle(struct term *term, const struct student *student);
  */
 const char *doubt_of(const struct term *term, const struct student *student, int assignment,
                      enum doubt_kind kind);
+/* What overrides.csv calls an upload in one download. A row is about all its copies. */
+const char *upload_name(const struct attempt *attempt);
 /* The line of overrides.csv that says `answer` of an upload, such as "EX". */
 const char *upload_line(struct term *term, const struct attempt *attempt, const char *answer);
+/* The same for one of its lessons alone. */
+const char *lesson_line(struct term *term, const struct attempt *attempt, int lesson,
+                        const char *answer);
 
 /* What the last export with a student's cell said, unless the kit wrote it or may replace it. */
 struct lms_grade {
@@ -87,6 +91,9 @@ struct lms_grade {
 };
 struct lms_grade lms_grade_of(const struct term *term, const struct student *student,
                               int assignment);
+
+/* Which of the values that the kit has put into a cell this run's export may show, oldest first. */
+const char *own_values(const struct term *term, const char *key);
 
 /* The keys under which something may be stored about a student's cell. The first is for storing. */
 struct words keys_of_cell(const struct term *term, const struct student *student, int assignment);
@@ -111,9 +118,6 @@ struct timeline {
 struct timeline timeline_of(const struct term *term, const struct student *student, int assignment,
                             int lesson);
 
-/* The date of the first download that had an upload, which was sent by then. If a folder has had
- * another in its place since, it is the date at which this one came back. */
-struct moment first_seen(const struct student *student, const struct attempt *upload);
 /* When the last download was made that would hold an upload, and does not yet. The upload came
  * after that. NO_MOMENT if there is none. */
 struct moment last_seen_without(const struct term *term, const struct student *student,

@@ -25,12 +25,20 @@ const char *doubt_of(const struct term *term, const struct student *student, int
     return NULL;
 }
 
-const char *upload_line(struct term *term, const struct attempt *attempt, const char *answer)
+const char *lesson_line(struct term *term, const struct attempt *attempt, int lesson,
+                        const char *answer)
 {
     const struct student *only = list_only(&attempt->students);
-    return SHEET_LINE(
-        &term->overrides.sheet, only ? student_handle(term, only) : attempt->sender->name.text,
-        format("upload %s", equal(answer, "EX") ? exact_id(attempt) : attempt->id.text), answer);
+    return SHEET_LINE(&term->overrides.sheet,
+                      only ? student_handle(term, only) : attempt->sender->name.text,
+                      format("upload %s%s", upload_name(attempt->original),
+                             lesson ? format(" lesson%d", lesson) : ""),
+                      answer);
+}
+
+const char *upload_line(struct term *term, const struct attempt *attempt, const char *answer)
+{
+    return lesson_line(term, attempt, 0, answer);
 }
 
 /* The class of a download is the gradebook that first came with it, less the sections that have no
@@ -68,7 +76,7 @@ static void settle_classes(struct term *term)
     struct download *download;
     EACH(download, term->downloads) {
         const struct block *mark = pool_mark();
-        if (term->book && !download->has_class && !download->is_partial)
+        if (term->book && !download->has_class)
             settle_class(term, download);
         bool shows_absence = true;
         EACH_ASSIGNMENT(i, term, download->collects)
@@ -79,60 +87,98 @@ static void settle_classes(struct term *term)
             if (shows_absence && (student = student_with_key(term, key)))
                 list_add(&student->downloads, download);
         EACH(student, term->students)
-            if (shows_absence && !term->has_rows && !download->is_partial)
+            if (shows_absence && !term->has_rows)
                 list_add(&student->downloads, download);
         pool_release(mark);
     }
 }
 
-/* Doubts about a whole assignment: much of the class is missing, all of it is very late, or most
- * of it came after the due date and is not marked as late. */
+/* One question for the class, until the instructor confirms the download. */
+static void doubt_download(struct term *term, const struct download *download, int i,
+                           const char *sign)
+{
+    const char *facts = format("%s %s", base_name(download->file.text), sign);
+    if (is_confirmed(term, facts))
+        return;
+    const char *question =
+        format("%s: %s may be the download of another assignment, since %s. If so, give it "
+               "again with --withdraw. If `due` is wrong, correct it in %s. Otherwise add this "
+               "line to %s:%s",
+               scheme_title(term->scheme, i), download->path.text, sign, term->scheme->course->path,
+               term->overrides.sheet.path,
+               confirming_line(term, "everyone", term->scheme->assignments[i].name, facts));
+    add_doubt(term, NULL, i, DOUBT_WORK, question);
+    add_doubt(term, NULL, i, DOUBT_MARKS, question);
+}
+
+/* How many students have something to do with an assignment, and what is odd about them. */
+struct census {
+    size_t all, absent, without_answer, only_late, month_late, unmarked;
+};
+
+static void count_student(const struct term *term, const struct student *student, int i,
+                          struct census *census)
+{
+    enum { MONTH_DAYS = 30 };
+    const struct moment due = term->scheme->assignments[i].due;
+    bool has_sent = false, is_expected = false, has_answer = false, is_unmarked = false;
+    double first = INFINITY; /* how late their first upload is */
+    const struct attempt *attempt;
+    const struct answer *answer;
+    EACH(attempt, student->attempts) {
+        if (!attempt->download->collects[i] || is_beside_the_point(term, attempt, i))
+            continue;
+        has_sent = true;
+        first = fmin(first, attempt->late ? 1 : fmax(time_after(attempt->submitted, due).least, 0));
+        EACH(answer, attempt->answers)
+            has_answer |= answer->state >= ANSWER_UNCLEAR;
+        is_unmarked |= !attempt->late && !attempt->left_out &&
+                       attempt->sender->lms->times == TIMES_ONLY_LATE &&
+                       isnan(attempt->days_late) &&
+                       time_after(last_seen_without(term, student, attempt, i), due).least > 0;
+    }
+    const struct download *download;
+    EACH(download, student->downloads)
+        is_expected |= download->collects[i];
+    census->all += has_sent || is_expected;
+    census->absent += !has_sent && is_expected;
+    census->without_answer += has_sent && !has_answer;
+    census->only_late += has_sent && first > 0;
+    census->month_late += has_sent && first > (double)MONTH_DAYS * DAY_SECONDS;
+    census->unmarked += is_unmarked;
+}
+
+/* Doubts about a whole assignment: much of the class is missing, or a download may be another's. */
 static void check_assignment(struct term *term, int i)
 {
-    enum { FEW = 5, MONTH_DAYS = 30 };
+    enum { FEW = 5 };
     const struct scheme *scheme = term->scheme;
-    size_t all = 0, absent = 0, timed = 0, month_late = 0, unmarked = 0;
+    struct census census = {0};
     const struct student *student;
-    EACH(student, term->students) {
-        bool has_sent = false, is_expected = false, is_unmarked = false;
-        const struct attempt *attempt;
-        EACH(attempt, student->attempts) {
-            const double late = time_after(attempt->submitted, scheme->assignments[i].due).least;
-            has_sent |= attempt->download->collects[i];
-            is_unmarked |=
-                attempt->download->collects[i] && !attempt->late && !attempt->left_out &&
-                attempt->sender->lms->times == TIMES_ONLY_LATE && isnan(attempt->days_late) &&
-                time_after(last_seen_without(term, student, attempt, i), scheme->assignments[i].due)
-                        .least > 0;
-            timed += attempt->download->collects[i] && !isnan(late);
-            month_late += attempt->download->collects[i] && isnan(attempt->days_late) &&
-                          late > (double)MONTH_DAYS * DAY_SECONDS;
-        }
-        const struct download *download;
-        EACH(download, student->downloads)
-            is_expected |= download->collects[i];
-        unmarked += is_unmarked;
-        all += has_sent || is_expected;
-        absent += !has_sent && is_expected;
+    EACH(student, term->students)
+        count_student(term, student, i, &census);
+    if (census.absent >= FEW && 4 * census.absent > census.all &&
+        scheme->course->missing_is_zero > 0)
+        add_doubt(term, NULL, i, DOUBT_ABSENCE,
+                  format("%s: %zu of %zu students are in no download. Grade the rest of the class, "
+                         "or add the line of each who sent nothing to %s:",
+                         scheme_title(scheme, i), census.absent, census.all,
+                         term->overrides.sheet.path));
+    const struct download *download, *last = NULL;
+    EACH(download, term->downloads) {
+        if (download->collects[i] && download->suspicion.text)
+            doubt_download(term, download, i, download->suspicion.text);
+        last = download->collects[i] && !is_beside_lms(term, download, i) ? download : last;
     }
-    if (absent >= FEW && 4 * absent > all && scheme->course->missing_is_zero > 0)
-        add_doubt(
-            term, NULL, i, DOUBT_ABSENCE,
-            format(
-                "%s: %zu of %zu students are in no download. Grade the rest of the class, or add "
-                "the line of each who sent nothing to %s:",
-                scheme_title(scheme, i), absent, all, term->overrides.sheet.path));
-    if (unmarked > 2 && 4 * unmarked > 3 * all)
-        add_doubt(
-            term, NULL, i, DOUBT_MARKS,
-            format("%s: most students have an upload from after the due date that is not LATE. "
-                   "If a download is of another assignment, give it again with --withdraw. "
-                   "Otherwise correct `due` in %s.",
-                   scheme_title(scheme, i), scheme->course->path));
-    if (timed > 1 && month_late == timed && scheme->course->late_per_day > 0)
-        add_doubt(term, NULL, i, DOUBT_MARKS,
-                  format("%s: every upload is over a month late. Correct `due` in %s.",
-                         scheme_title(scheme, i), scheme->course->path));
+    const size_t senders = census.all - census.absent;
+    if (last && census.unmarked > 2 && 4 * census.unmarked > 3 * senders)
+        doubt_download(term, last, i,
+                       "most students have an upload from after the due date that is not LATE");
+    if (last && (is_nearly_all(census.only_late, senders) ||
+                 (senders > 1 && census.month_late == senders && scheme->course->late_per_day > 0)))
+        doubt_download(term, last, i, "nearly everyone is late");
+    if (last && is_nearly_all(census.without_answer, senders))
+        doubt_download(term, last, i, "hardly anyone has an answer");
 }
 
 /* A download whose assignment is gone counts where its lessons are now, if that is one place. */
@@ -176,14 +222,7 @@ bool had_upload(struct term *term, const struct student *student, int assignment
 
 void settle(struct term *term)
 {
-    struct attempt *attempt;
-    EACH_ATTEMPT(attempt, term->downloads)
-    attempt->students.count = 0;
-    term->students = term->doubts = (struct list){0};
-    term->index = (struct index){0};
-    term->questions = (struct questions){0};
-    memset(term->collected, 0, sizeof term->collected);
-    memset(term->has_lms, 0, sizeof term->has_lms);
+    const struct attempt *attempt;
     EACH_ATTEMPT(attempt, term->withdrawn)
     for (size_t k = 0; k <= attempt->owners.count; k++)
         list_add(
@@ -204,6 +243,7 @@ void settle(struct term *term)
     settle_senders(term);
     settle_groups(term);
     name_students(term);
+    settle_copies(term);
     settle_overrides(term);
     doubt_mixed_teams(term);
     doubt_strangers(term);
@@ -212,6 +252,7 @@ void settle(struct term *term)
     settle_classes(term);
     doubt_rows_of_leavers(term);
     doubt_changes(term);
+    doubt_old_rows(term);
     EACH_ASSIGNMENT(i, term, term->collected)
     check_assignment(term, i);
 }
@@ -231,7 +272,7 @@ void term_save(const struct term *term)
         pool_release(mark);
     }
     store_save(join_path(term->scheme->out, "class.json"),
-               json_pack("{so sO sO sO}", "students", class, "marks", term->marks, "cells",
+               json_pack("{so sO sO sO}", "students", class, "bases", term->bases, "cells",
                          term->cells, "shown", term->shown));
     const struct download *download;
     EACH(download, term->downloads)

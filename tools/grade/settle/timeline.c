@@ -1,5 +1,5 @@
 /* The order of a student's uploads, and which of their files count. */
-#include "grade/settle/settle.h"
+#include "grade/settle/parts.h"
 
 #include "common/files.h"
 
@@ -11,34 +11,15 @@ static int sign(double value)
     return (value > 0) - (value < 0);
 }
 
-struct moment first_seen(const struct student *student, const struct attempt *upload)
+/* Whether the student's downloads had an upload's files by the time of another's download. */
+static bool was_there_before(const struct student *student, const struct attempt *upload,
+                             const struct attempt *other)
 {
-    const struct download *own = upload->download;
-    double replaced = -INFINITY, first = own->taken;
-    const struct attempt *other;
-    EACH(other, student->attempts)
-        if (!equal(other->id.text, upload->id.text) && other->download->taken < first &&
-            is_same_folder(own, other->download))
-            replaced = fmax(replaced, other->download->taken);
-    EACH(other, student->attempts)
-        if (equal(other->id.text, upload->id.text) &&
-            other->download->assignment == own->assignment && other->download->taken > replaced)
-            first = fmin(first, other->download->taken);
-    return IN_UTC(first);
-}
-
-static bool came_after(const struct student *student, const struct attempt *later,
-                       const struct attempt *earlier)
-{
-    return !later->time_is_bound &&
-           time_after(later->submitted, first_seen(student, earlier)).least > 0;
-}
-
-static bool is_said_to_follow(const struct attempt *later, const struct attempt *earlier)
-{
-    const char *id;
-    EACH(id, later->earlier)
-        if (equal(id, earlier->id.text))
+    const struct attempt *each;
+    EACH(each, student->attempts)
+        if (equal(each->id.text, upload->id.text) &&
+            each->download->assignment == upload->download->assignment &&
+            each->download->taken <= other->download->taken)
             return true;
     return false;
 }
@@ -53,28 +34,25 @@ static int compare(const struct student *student, const struct attempt *a, const
     const int taken = sign(a->download->taken - b->download->taken);
     const int time = sign(time_after(a->submitted, b->submitted).least);
     const int rank = a->rank > 0 && b->rank > 0 ? sign(a->rank - b->rank) : 0;
-    const int said = is_said_to_follow(a, b) - is_said_to_follow(b, a);
+    const int said = list_has(&a->earlier, b->original) - list_has(&b->earlier, a->original);
     *certain = true;
     if (said || time)
         return said ? said : time;
-    /* Work that came by another way, such as mail, may be much older than its download. */
-    if (a->sender->lms != b->sender->lms) {
-        const int order = came_after(student, a, b) - came_after(student, b, a);
-        *certain = order != 0;
-        return order                        ? order
-               : a->sender->lms == &FOLDERS ? 1
-               : b->sender->lms == &FOLDERS ? -1
-                                            : taken;
+    /* Work that came by another route, such as mail, may be much older than its download. */
+    if (a->download->route != b->download->route) {
+        const int folder = (a->sender->lms == &FOLDERS) - (b->sender->lms == &FOLDERS);
+        *certain = false;
+        return folder ? folder : taken;
     }
     /* A file that is sent again keeps its old number. */
     *certain = rank ? !(given == -rank && taken == -rank) : given && taken != -given;
     /* An upload that the worksheet shows to have been replaced is the earlier one. */
     *certain |=
         !rank && taken && (taken > 0 ? b : a)->was_resent && !(taken > 0 ? a : b)->was_resent;
-    /* A folder that has an old upload again may only have been saved again. */
+    /* What is new in a folder may be old work that has only been saved there. */
+    const struct attempt *later = taken > 0 ? a : b, *earlier = taken > 0 ? b : a;
     if (a->sender->lms == &FOLDERS && taken)
-        *certain &=
-            first_seen(student, taken > 0 ? a : b).wall > (taken > 0 ? b : a)->download->taken;
+        *certain &= !was_there_before(student, later, earlier) && later->saved >= earlier->saved;
     return rank ? rank : taken ? taken : given;
 }
 
@@ -82,8 +60,10 @@ static bool is_for(const struct term *term, const struct student *student,
                    const struct attempt *attempt, int assignment, int lesson)
 {
     const bool is_own = attempt->download->collects[assignment];
-    if (attempt->left_out || lesson == 0)
-        return is_own && !attempt->left_out;
+    if (attempt->left_out || (is_own && is_beside_the_point(term, attempt, assignment)))
+        return false;
+    if (lesson == 0)
+        return is_own;
     const struct answer *answer = attempt_answer(attempt, lesson);
     return answer && download_serves(term->scheme, attempt->download, assignment, lesson) &&
            (is_own || answer->state >= ANSWER_UNCLEAR ||
@@ -96,7 +76,7 @@ static bool is_for(const struct term *term, const struct student *student,
  * last word on the rest, and one that no longer calls it late shows an extension. */
 static void merge(struct attempt *first, const struct attempt *again, struct download *newest)
 {
-    if (isnan(first->submitted.wall) || first->is_draft ||
+    if (isnan(first->submitted.wall) ||
         (first->time_is_bound && again->submitted.wall <= first->submitted.wall)) {
         first->submitted = isnan(again->submitted.wall) ? first->submitted : again->submitted;
         first->time_is_bound =
@@ -133,7 +113,8 @@ struct timeline timeline_of(const struct term *term, const struct student *stude
         sorted[place] = *attempt;
     }
     for (size_t i = 0; i < count; i++) {
-        if (kept > 0 && equal(sorted[kept - 1].id.text, sorted[i].id.text))
+        if (kept > 0 && sorted[kept - 1].original == sorted[i].original &&
+            equal(sorted[kept - 1].id.text, sorted[i].id.text))
             merge(&sorted[kept - 1], &sorted[i], allocate(1, sizeof(struct download)));
         else
             sorted[kept++] = sorted[i];
@@ -199,7 +180,8 @@ static struct version version_after(const struct term *term, const struct versio
     version.draft = attempt->is_draft && isnan(attempt->days_late) ? attempt
                     : answer->missing && before                    ? before->draft
                                                                    : NULL;
-    if (before && !before->attempt->is_draft && is_same_code(term, before, &version))
+    if (before && !(before->attempt->is_draft && isnan(before->attempt->days_late)) &&
+        is_same_code(term, before, &version))
         version.since = before->since;
     const char *out = term->scheme->out, *hash = answer->text.text;
     uint64_t joint = hash_bytes(HASH_START, hash, strlen(hash));
@@ -251,8 +233,11 @@ struct versions versions_of(const struct term *term, const struct student *stude
                 version_after(term, count ? &all[count - 1] : NULL, &missing, attempt, answer);
             if (all[count].since == attempt && !keep_best && !attempt->download->keep_best)
                 versions.unused = NULL;
-            if (all[count].since == attempt)
-                unseen = skipped;
+            /* An upload that no download holds may have had another answer in between. */
+            if (all[count].since == attempt || skipped) {
+                unseen = all[count].since == attempt ? skipped : unseen ? unseen : all[count].since;
+                all[count].since = attempt;
+            }
             all[count++].unjudged = unjudged ? unjudged : unseen;
         } else if (!lacking.answer || answer->state >= lacking.answer->state) {
             lacking = (struct version){attempt, answer, .since = attempt};

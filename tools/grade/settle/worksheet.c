@@ -99,17 +99,6 @@ bool worksheet_fits(struct term *term, const struct download *download)
     return fits;
 }
 
-static bool has_same_answers(const struct attempt *a, const struct attempt *b)
-{
-    const struct answer *answer;
-    EACH(answer, a->answers) {
-        const struct answer *other = attempt_answer(b, answer->lesson);
-        if (other && answer->state == ANSWER_FOUND && !equal(answer->text.text, other->text.text))
-            return false;
-    }
-    return !*b->download->fingerprint.text || equal(a->id.text, b->id.text);
-}
-
 /* The worksheet gives only the time of a sender's latest upload. That is this attempt's unless it
  * may lie after the download was made, or belongs to other files, or the worksheet is the older of
  * the two. Zones differ by half hours, so an unknown one leaves only the rest of a time to go by.

@@ -28,8 +28,9 @@ static bool may_replace(struct filling *filling, const struct entry *entry)
 {
     const double shown = typed_number(entry->shown, false);
     const json_t *scores = json_object_get(filling->term->written, "scores");
-    const char *since = values_since(filling->term->book->lms, written_in(filling, entry->key),
-                                     entry->shown, entry->target->column->maximum);
+    const char *since =
+        values_since(filling->term->book->lms, own_values(filling->term, entry->key), entry->shown,
+                     entry->target->column->maximum);
     if (since) /* the values before the one that is shown can't come back */
         remember(filling, entry->key, since);
     /* Where a cell has no entry, the scores of a folder's earlier life may stand for one. */
@@ -41,20 +42,30 @@ static bool may_replace(struct filling *filling, const struct entry *entry)
                           shown) < 0.006 * (1 + entry->scale));
 }
 
-/* An answer like "replace 0" is used up once the export has shown our grade in that cell. */
+/* Each row like "replace 0" is used up by one export, which the kit writes over or which shows the
+ * kit's grade. The dates of those exports are stored. */
 static bool is_released(struct filling *filling, const struct entry *entry, bool is_ours)
 {
+    const char *date = format("%.17g", changed_at(filling->term->book->table.path));
     const struct override *row;
+    struct words values = {0};
     EACH(row, entry->student->overrides) {
-        const char *key = format("%s replaced %g", entry->key, row->replaces);
         if (isnan(row->replaces) ||
             (row->item.kind == ITEM_ASSIGNMENT ? row->item.number : TOTAL) !=
                 entry->target->assignment)
             continue;
-        if (row->replaces == typed_number(entry->shown, false) && !*written_in(filling, key))
+        const char *key = format("%s replaced %g", entry->key, row->replaces),
+                   *uses = written_in(filling, key);
+        size_t like_rows = 0;
+        for (size_t k = 0; k < values.count; k++)
+            like_rows += equal(values.items[k], key);
+        words_add(&values, key);
+        const bool fits = row->replaces == typed_number(entry->shown, false),
+                   is_new = words_of(uses).count <= like_rows;
+        if (is_new && (is_ours || (fits && *entry->text)))
+            remember(filling, key, format("%s %s", uses, date));
+        if (fits && (is_new || has_word(uses, date)))
             return true;
-        if (is_ours)
-            remember(filling, key, "yes");
     }
     return false;
 }
@@ -117,9 +128,14 @@ static bool fill_cell(struct filling *filling, const struct entry *entry, struct
                    "comment, and export again:\n%s: %s",
                    one_line(entry->name), book->lms->name, entry->student->name.text,
                    entry->shown));
-    if (!*text || equal(text, entry->shown) ||
-        typed_number(text, false) == typed_number(entry->shown, false))
-        return *text;
+    if (!*text)
+        return false;
+    if (equal(text, entry->shown) ||
+        typed_number(text, false) == typed_number(entry->shown, false)) {
+        if (has_word(written, text)) /* the kit is back at an earlier value */
+            add_value(filling, entry->key, text);
+        return true;
+    }
     /* A cell that still shows what we wrote over has not had our grade yet. */
     const char *over = format("%s over", entry->key);
     if (entry->is_deducted && !equal(written_in(filling, over), entry->shown) &&

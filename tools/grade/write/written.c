@@ -3,6 +3,8 @@
  * each column, and the grade that each student's cell stands for. */
 #include "grade/write/filling.h"
 
+#include "grade/base/store.h"
+
 const char *written_in(const struct filling *filling, const char *key)
 {
     return text_at(json_object_get(filling->term->written, "cells"), key);
@@ -16,8 +18,11 @@ void remember(struct filling *filling, const char *key, const char *values)
 
 void add_value(struct filling *filling, const char *key, const char *value)
 {
-    if (!ends_with(format(" %s", written_in(filling, key)), format(" %s", value)))
-        remember(filling, key, format("%s %s", written_in(filling, key), value));
+    if (ends_with(format(" %s", written_in(filling, key)), format(" %s", value)))
+        return;
+    remember(filling, key, format("%s %s", own_values(filling->term, key), value));
+    remember(filling, format("%s exported", key),
+             format("%.17g", changed_at(filling->term->book->table.path)));
 }
 
 bool shows_blank(struct filling *filling, const char *key, const char *shown)
@@ -128,7 +133,7 @@ void clear_former_columns(struct filling *filling, const struct student *student
             json_string_set(purpose, "nothing");
         if (shows_blank(filling, key, text) || equal(written_in(filling, key), "-"))
             continue;
-        if (column && values_since(lms, written_in(filling, key), text, column->maximum))
+        if (column && values_since(lms, own_values(term, key), text, column->maximum))
             blank_cell(filling, &student->row->cells->cells[column->index], key,
                        format("%s, %s", student->name.text, title));
         ask(&term->questions,
