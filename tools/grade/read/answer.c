@@ -237,19 +237,33 @@ bool holds_code_or_link(const char *text)
     return strchr(text, '{') || pattern_find(&link, text, &(struct match){0});
 }
 
+/* The lessons that have a file of that name. Only their numbers and folders are kept. */
+static const struct list *lessons_with(const char *name)
+{
+    static struct index by_file;
+    for (const struct lesson *const *each = by_file.root ? NULL : lessons_all(); each && *each;
+         each++) {
+        struct lesson *lesson = lasting(sizeof *lesson);
+        *lesson = (struct lesson){.number = (*each)->number, .folder = keep((*each)->folder).text};
+        const struct words names = words_of((*each)->files);
+        for (size_t i = 0; i < names.count; i++)
+            list_add(index_at(&by_file, names.items[i]), lesson);
+    }
+    return index_at(&by_file, name);
+}
+
 /* Whether a file has work under the name of a lesson that is not expected. Beside an answer, one of
  * an earlier lesson is only left over from that. */
 static bool may_be_misnamed(const struct sent_file *file, const struct lesson *lesson,
                             bool has_answer, const bool *expected)
 {
     bool may = false;
-    for (const struct lesson *const *each = lessons_all(); expected && file->stored.text && *each;
-         each++) {
-        if (!has_word((*each)->files, file->meant.text))
-            continue;
-        if (expected[(*each)->number] || has_no_work(file, starter_text(*each, file->meant.text)))
+    const struct lesson *other;
+    EACH(other, *lessons_with(file->meant.text)) {
+        if (!expected || !file->stored.text || expected[other->number] ||
+            has_no_work(file, starter_text(other, file->meant.text)))
             return false;
-        may |= !has_answer || (*each)->number > lesson->number;
+        may |= !has_answer || other->number > lesson->number;
     }
     return may;
 }
