@@ -112,7 +112,7 @@ long_test_odd_uploads_touch_nobody_else() {
     blank_because deep 'nested more than 3'
     blank_because many 'more than 20000'
     blank_because cut 'damaged'
-    [ "$(status_of odd-grades kit) $(status_of odd-grades empty) $(status_of odd-grades starter)" = 'wrong not_started not_started' ]
+    [ "$(status_of odd-grades kit) $(grade_of odd-grades empty) $(status_of odd-grades starter)" = 'wrong [] not_started' ]
     [ "$(grade_of odd-grades "'=1+1") $(grade_of odd-grades '<b>')" = '[10] [0]' ]
     not grep -E '<b>(bold|<|")|for <b>' odd-grades/summary.html "odd-grades/students/<b>/feedback.html"
     grep -q '&lt;b&gt;' odd-grades/summary.html

@@ -64,7 +64,7 @@ test_no_order_of_steps_changes_another_assignment() {
         cp g/gradebook.csv export.csv
     done
     for download in 2-12 1-8 1-4 2-9; do g "$download" --assignment "Lab ${download%-*}"; done
-    for download in 1-8 2-12; do g "$download" --assignment "Lab ${download%-*}" --gradebook export.csv --out clean; done
+    for download in "${downloads[@]}"; do g "$download" --assignment "Lab ${download%-*}" --gradebook export.csv --out clean; done
     cmp g/grades.csv clean/grades.csv
 }
 
@@ -175,8 +175,8 @@ test_likely_slips_are_not_graded() {
     sed -i 's/= 0.1/= 10%/' course.ini
     g dl 2>err
     grep 'lesson 6., which is in no assignment' err
-    asks 'Lab 1: every upload is over a month late'
-    note_on u1,10,,,
+    asks 'Lab 1: .*nearly everyone is late'
+    note_on u1,,,,
 }
 
 test_a_canvas_group_needs_the_map() {

@@ -5,7 +5,7 @@ function points(ratio, threshold) { return ratio == 0 ? 0 : ratio < threshold ? 
 {
     lab = $1; who = $2; days = $3
     extended = lab == 2 && who % 7 == 3
-    if (lms == "canvas") days = days > 0 && !extended
+    if (lms == "canvas") days = days > (extended ? 2 : 0)
     else if (extended) days = days > 2 ? days - 2 : 0
     kept = 1 - (days > 2 ? 0.25 : days / 10)
     if (lab == 1) grade = 10 * points($4, 3.5)

@@ -98,7 +98,7 @@ static void doubt_download(struct term *term, const struct download *download, i
                            const char *sign)
 {
     const char *facts = format("%s %s", base_name(download->file.text), sign);
-    if (is_confirmed(term, facts))
+    if (!*term->scheme->assignments[i].name || is_confirmed(term, facts))
         return;
     const char *question =
         format("%s: %s may be the download of another assignment, since %s. If so, give it "
@@ -143,7 +143,7 @@ static void count_student(const struct term *term, const struct student *student
     census->all += has_sent || is_expected;
     census->absent += !has_sent && is_expected;
     census->without_answer += has_sent && !has_answer;
-    census->only_late += has_sent && first > 0;
+    census->only_late += has_sent && first > term->scheme->course->slip_days * DAY_SECONDS;
     census->month_late += has_sent && first > (double)MONTH_DAYS * DAY_SECONDS;
     census->unmarked += is_unmarked;
 }
