@@ -19,9 +19,11 @@ static const char NOT_JUDGED[] = "some work has not been judged. Give its downlo
 static struct lateness lateness_of_version(const struct scoring *scoring,
                                            const struct version *version, int n)
 {
+    if (!version->since)
+        return (struct lateness){0};
     const struct override *row;
-    for (size_t k = 0; version->since && k < version->since->rows.count; k++)
-        if ((row = version->since->rows.items[k])->item.number == n)
+    EACH(row, version->since->rows)
+        if (row->item.number == n)
             return lateness_as_stated(scoring, version->since, row->days_late);
     const struct lateness first = lateness_of(scoring, version->since),
                           last = lateness_of(scoring, version->attempt);

@@ -221,7 +221,7 @@ static json_t *object_under(json_t *parent, struct words keys)
         if ((object = json_incref(json_object_get(parent, keys.items[k]))))
             json_object_del(parent, keys.items[k]);
     object = object ? object : json_object();
-    json_object_set_new(parent, keys.items[0], object);
+    json_object_set_new(parent, keys.count ? keys.items[0] : "", object);
     return object;
 }
 
