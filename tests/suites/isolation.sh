@@ -171,7 +171,7 @@ long_test_regrading_one_student() {
     cp "$right" plain/e/scalar.c
     cp "$right" plain/f/scalar.c
     grade plain --out killed --student e | grep 'e: lesson1 was 0 and is 10'
-    [ "$(grade_of killed a) $(grade_of killed f)" = '[10] [0]' ]
+    [ "$(grade_of killed a) $(grade_of killed f)" = '[] []' ] # their new work has not been judged
     grade plain --out killed --keep-best
     [ "$(grade_of killed a) $(grade_of killed f)" = '[10] [10]' ]
     cmp killed/students/a/01-scalar/scalar.c "$right"
