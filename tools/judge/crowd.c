@@ -43,13 +43,14 @@ static bool may_spin(const struct trial *trial)
 }
 
 /* For a case that a crowd has not finished. If the usual team does it in next to no time, and the
- * code can't spin, then a crowd that does not finish within the usual time limit never will. */
+ * code can't spin, then a crowd that does not finish within seconds never will. */
 static struct fault tell_endless_from_slow(struct trial *trial, fk_case *c)
 {
     static const double NEXT_TO_NO_SECONDS = 0.004;
     struct session_plan crowded = trial->session->plan, usual = crowded;
     usual.threads = 0;
     crowded.most_cpu_seconds = 0;
+    crowded.glance_seconds = CPU_PATIENCE;
     if (may_spin(trial) || is_fault(student_start(trial, usual)) ||
         is_fault(student_run(trial, c)) || is_fault(student_run(trial, c)) ||
         trial->session->cpu_seconds > NEXT_TO_NO_SECONDS)

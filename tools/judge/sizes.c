@@ -12,6 +12,7 @@
 enum { EVERY_SIZE_UP_TO = 49, MOST_CONSTANTS = 8 };
 /* Beyond this a threshold is crossed by the cases at the limits, and a case takes too long here. */
 enum { LARGEST_CONSTANT = 300000 };
+enum { QUICK_CONSTANT = 10000 }; /* a larger one gets only two cases for each size */
 
 /* Reads a number such as `4096u`, `1e5`, `3*1024` or `1<<16` from code without blanks. */
 static double read_number(const char **at)
@@ -92,9 +93,9 @@ struct fault solve_likely_sizes(struct trial *trial, const struct entry *entry, 
     TRY(solve_listed_sizes(trial, entry, small, count));
     TRY(solve_listed_sizes(trial, entry, round_sizes, count));
     for (const int *own = constants_in_code(trial); *own; own++) {
-        const int beside[] = {*own - 1, *own, *own + 1, *own + 2, 2 * *own + 1};
+        const int beside[] = {*own, *own + 1, *own - 1, *own + 2, 2 * *own + 1};
         int sizes[COUNT_OF(beside) + 1] = {0}, listed = 0;
-        for (size_t i = 0; i < COUNT_OF(beside); i++)
+        for (size_t i = 0; i < (*own > QUICK_CONSTANT ? 2 : COUNT_OF(beside)); i++)
             if (!is_among(round_sizes, beside[i]))
                 sizes[listed++] = beside[i];
         TRY(solve_listed_sizes(trial, entry, sizes, count));

@@ -106,7 +106,9 @@ static const double NO_GAIN = 1.1;
  * that a single thread takes. Threads that share the work add next to nothing. */
 static const double REPEATED_SHARE = 0.6;
 /* Scalar code that does less than this many times the yardstick's work in a second of CPU time, and
- * more than that in a second of the clock, has shared the work. So its scaling is not measured. */
+ * more than that in a second of the clock, has shared the work. So its scaling is not measured.
+ * That holds only for a problem without inputs: one with loads has scalar loops that are twice as
+ * fast as the yardstick. */
 static const double LIKE_THE_YARDSTICK = 1.15;
 /* Devices take turns if, in every run, one of them has this share of the kernels' time. */
 static const double NEARLY_ALL_ON_ONE_DEVICE = 0.95;

@@ -106,7 +106,7 @@ static struct speed_facts facts_of_race(const struct trial *trial, const struct 
     facts.best = fmax(fk_race_best(&timing->race), facts.ratio);
     find_ceiling(trial, timing, baseline, &facts);
     const bool like_the_yardstick =
-        timing->lanes == 1 &&
+        timing->lanes == 1 && timing->last_case.input_bytes[0] == 0 &&
         timing->work / timing->evidence.load.total < LIKE_THE_YARDSTICK * timing->plain_rate;
     const bool took_several_cores =
         baseline->role == BASELINE_ALL_CORES && facts.ratio * facts.cores > LIKE_THE_YARDSTICK;

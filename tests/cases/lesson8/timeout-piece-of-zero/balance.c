@@ -22,7 +22,10 @@ void render(const fk_scene *scene, uint32_t *counts)
 {
     /* About sixteen pieces for each thread, and single rows for a small picture. */
     const int piece = scene->height < 512 ? 1 : scene->height / (16 * omp_get_max_threads());
-#pragma omp parallel for schedule(dynamic, piece)
-    for (int row = 0; row < scene->height; row++)
-        draw_row(scene, row, counts);
+    for (volatile int first = 0; first < scene->height; first += piece) {
+        const int from = first, end = from + piece < scene->height ? from + piece : scene->height;
+#pragma omp parallel for schedule(dynamic) if (end - from > 1)
+        for (int row = from; row < end; row++)
+            draw_row(scene, row, counts);
+    }
 }
