@@ -50,7 +50,7 @@ static const int *constants_in_code(const struct trial *trial)
             continue;
         }
         const double value = read_number(&at);
-        if (*at != 'f' && value >= EVERY_SIZE_UP_TO && value <= LARGEST_CONSTANT &&
+        if (*at != 'f' && value >= (double)EVERY_SIZE_UP_TO && value <= (double)LARGEST_CONSTANT &&
             value == floor(value) && !is_among(constants, value))
             constants[count++] = (int)value;
     }
