@@ -119,8 +119,9 @@ typedef struct {
     struct {
         const char *name; /* "whole numbers of either sign" */
         const char *hint; /* for code that is wrong on these, and right on the first; may be NULL */
-        bool needs_no_more_bits; /* than the first kind, so precision is not what fails on it */
     } values[FK_VALUE_KINDS];
+    /* No kind needs more bits than the first, so precision is not what fails on the others. */
+    bool same_precision;
 } fk_domain;
 
 typedef struct {

@@ -33,19 +33,17 @@ static const fk_domain domain = {
     {{"n", 1, MOST_N}, {"d", 1, MOST_D}},
     .most_flops = 3e9,
     .value_bytes = sizeof(float),
+    .same_precision = true,
     .values = {[MODERATE] = {"scores from -40 to 40", NULL},
                [RISING] = {"scores that rise from key to key",
                            "Each new maximum, however close to the last, has to scale both the "
-                           "total and the sums.",
-                           true},
+                           "total and the sums."},
                [FAR_BELOW_ZERO] = {"scores that are all below -100",
                                    "Subtract each row's own largest score, which may be far below "
-                                   "0, and don't let padding count as a key.",
-                                   true},
+                                   "0, and don't let padding count as a key."},
                [FAR_ABOVE_ZERO] = {"scores of several hundred",
                                    "Subtract the row's largest score before the exp, and see that "
-                                   "your exp gives next to 0 for any large negative number.",
-                                   true}}};
+                                   "your exp gives next to 0 for any large negative number."}}};
 
 static void set_size(fk_case *c, int n, int d, int calls, enum values values)
 {

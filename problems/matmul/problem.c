@@ -19,8 +19,7 @@ static const fk_domain domain = {
         [WHOLE] = {"small whole numbers", NULL},
         [MANY_ZEROS] =
             {"values that are mostly 0",
-             "A term that is 0 may be skipped, but its sum still has to be started and stored.",
-             true},
+             "A term that is 0 may be skipped, but its sum still has to be started and stored."},
         [ROUNDED] = {"real numbers", NARROW_HINT},
         [FINE_B] = {"fractions with many digits in b", NARROW_HINT},
         [FINE_A] = {"fractions with many digits in a", NARROW_HINT}}};

@@ -26,8 +26,7 @@ static const fk_domain domain = {
         [WHOLE] = {"small whole numbers", NULL},
         [MANY_ZEROS] =
             {"values that are mostly 0",
-             "A term that is 0 may be skipped, but its sum still has to be started and stored.",
-             true},
+             "A term that is 0 may be skipped, but its sum still has to be started and stored."},
         [FRACTIONS] = {"real numbers", NARROW_HINT},
         [FINE_B] = {"very large values with many digits in b", NARROW_HINT},
         [FINE_A] = {"very large values with many digits in a", NARROW_HINT}}};

@@ -3,6 +3,9 @@
 #include "judge/solving.h"
 #include "verdict/margins.h"
 
+#include <math.h>
+#include <string.h>
+
 enum { CROWD = 61 }; /* the prime below the most that is promised, so few sizes divide by it */
 enum { LEAST_CASES = 2, LEAST_UNEVEN_CASES = 9 };
 
@@ -28,18 +31,21 @@ struct fault crowd_mention(int threads, struct fault fault)
     return fault;
 }
 
-/* Code can spin or contend only with atomics, locks, tasks or ordered loops, and its build for
- * ThreadSanitizer has a call for each of those. */
-static bool may_spin(const struct trial *trial)
+/* Whether the name of anything that the code calls holds one of those words. In the build for
+ * ThreadSanitizer even an atomic is a call. Without that build, anything may be there. */
+static bool may_use(const struct trial *trial, const char *words)
 {
-    static const char *const signs[] = {"atomic",  "lock",     "critical", "task",
-                                        "ordered", "doacross", "flush",    "yield"};
-    const struct words *imports = &trial->threaded.imports;
+    const struct words *imports = &trial->threaded.imports, signs = words_of(words);
     for (size_t i = 0; i < imports->count; i++)
-        for (size_t k = 0; k < COUNT_OF(signs); k++)
-            if (strstr(imports->items[i], signs[k]))
+        for (size_t k = 0; k < signs.count; k++)
+            if (strstr(imports->items[i], signs.items[k]))
                 return true;
     return !trial->threaded.path;
+}
+
+static bool may_spin(const struct trial *trial)
+{
+    return may_use(trial, "atomic lock critical task ordered doacross flush yield");
 }
 
 /* For a case that a crowd has not finished. If the usual team does it in next to no time, and the
@@ -119,4 +125,24 @@ struct fault solve_in_a_crowd(struct trial *trial, const struct entry *entry, in
         TRY(solve_with_threads(trial, entry, teams[i], series, count));
     }
     return NO_FAULT;
+}
+
+/* Where work is dealt out on demand, the first threads to get a core may rightly take it all. */
+int threads_short_of_team(struct trial *trial, const struct entry *entry)
+{
+    const int team = (int)entry->variant->larger_team,
+              cores = (int)fmax(trial->space.machine.usable, 2);
+    if (team <= cores || !crowd_size(trial, entry) || may_spin(trial) ||
+        may_use(trial, "dynamic guided runtime dispatch"))
+        return 0;
+    const fk_case *c = series_next(series_new(trial, entry->variant, FK_TIMED, "larger team"));
+    struct evidence *evidence = allocate(1, sizeof *evidence);
+    const bool ran =
+        !is_fault(student_start_small(
+            trial, (struct session_plan){&entry->fast, .threads = team, .evidence = evidence})) &&
+        !is_fault(student_run(trial, c));
+    session_end(&trial->session);
+    const int working =
+        ran && evidence->load.total > 0 ? evidence_working_threads(evidence, 8 * team) : team;
+    return working <= cores ? working : 0;
 }

@@ -175,10 +175,9 @@ static struct dependence dependence_on_values(struct lab *lab)
                                 name, found.hint);
             break;
         }
-        found = (struct dependence){
-            format("At the same size it is right on %s, and wrong on %s.", domain->values[0].name,
-                   name),
-            hint, .may_be_precision = !domain->values[lab->values].needs_no_more_bits};
+        found = (struct dependence){format("At the same size it is right on %s, and wrong on %s.",
+                                           domain->values[0].name, name),
+                                    hint, .may_be_precision = !domain->same_precision};
     }
     return found;
 }

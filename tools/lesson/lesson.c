@@ -52,6 +52,7 @@ static const struct key variant_keys[] = {
     {FIELD(variant, rival_threshold), KEY_NUMBER, .most = 1e6},
     {FIELD(variant, values_each), KEY_NUMBER, .most = 1e6},
     {FIELD(variant, coalesced), KEY_NUMBER, .most = 1},
+    {FIELD(variant, larger_team), KEY_NUMBER, .most = 64},
     {FIELD(variant, least_seconds), KEY_NUMBER, .most = 1},
     {FIELD(variant, tiers), .type = KEY_LIST},
     {FIELD(variant, clock), KEY_CHOICE, .choices = "wall kernel"},

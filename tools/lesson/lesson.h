@@ -45,6 +45,7 @@ struct variant {
     double own_threshold;         /* the lesson's */
     bool has_course_tiers;        /* a course has replaced the lesson's */
     double local_bytes;           /* the least local memory that the check `races` asks for */
+    double larger_team;           /* threads that have to find work even on fewer cores; or 0 */
     double least_seconds;         /* a timed call that is shorter gets a larger case */
     double values_each;           /* this and the next are what the check `gpu_fit` asks for */
     double coalesced;             /* the share of the bytes that a warp moves which it uses */

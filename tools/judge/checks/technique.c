@@ -4,6 +4,7 @@
 #include "child/symbols.h"
 #include "judge/advice.h"
 #include "judge/checks/checks.h"
+#include "judge/crowd.h"
 #include "judge/measure.h"
 #include "judge/older_cpu.h"
 #include "judge/probe_cases.h"
@@ -71,6 +72,12 @@ START_TEST(technique)
     }
     const struct entry *main = trial->entries;
     expect_technique_in_each_part(trial, main);
+    const int working = threads_short_of_team(trial, main);
+    expect(working == 0, STATUS_TECHNIQUE,
+           "%s, but in a team of %g threads only %d did the work, so it would leave a larger "
+           "machine idle. Share the work between as many threads as there are, and not between a "
+           "fixed number of sections or threads.",
+           trial_is_right(trial), main->variant->larger_team, working);
     if (!lesson_asks_for_technique(trial->lesson))
         check_passes(
             "The lesson sets neither `instructions` nor `threads`, so this has no points.");
