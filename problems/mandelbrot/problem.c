@@ -67,7 +67,7 @@ static bool small_case(fk_case *c)
                                                           c->kind == FK_TINY, memory->small);
     /* Where the load is uneven, one scene has rows that cost under 2^-25 of the whole. */
     if (c->index == 0 && c->kind == FK_SMALL && !c->for_races &&
-        c->settings[SET_VIEW] == VIEW_LOPSIDED)
+        (enum view)c->settings[SET_VIEW] == VIEW_LOPSIDED)
         memory->small[memory->small_count++] =
             (struct small_scene){{1, 1200, 100000, -0.125, 0, 0x1p-9}, FK_FLOAT_BITS, NULL, NULL};
     if (c->index == memory->small_count)

@@ -144,5 +144,6 @@ int threads_short_of_team(struct trial *trial, const struct entry *entry)
     session_end(&trial->session);
     const int working =
         ran && evidence->load.total > 0 ? evidence_working_threads(evidence, 8 * team) : team;
-    return working <= cores ? working : 0;
+    /* The first thread may work beside the others, as on the copy before a sort. */
+    return working <= fmin(cores + 1, team - 3) ? working : 0;
 }
