@@ -232,6 +232,37 @@ static int entries_summed(const fk_case *c, int row, bool from_the_end)
 }
 
 /* The mistake that gives every wrong row, or NULL. */
+/* Says so if the row's y is what it would be with only the last value of each column. */
+static const char *repeats_are_dropped(const fk_case *c, int row)
+{
+    const struct csr a = case_matrix(c);
+    const float *x = case_x(c, c->dims[DIM_CALLS] - 1);
+    float *dense = allocate((size_t)a.rows, sizeof *dense);
+    for (int k = a.starts[row]; k < a.starts[row + 1]; k++)
+        dense[a.columns[k]] = a.values[k];
+    double sum = 0;
+    for (int column = 0; column < a.rows; column++)
+        sum += (double)dense[column] * x[column];
+    return sum == case_y(c)[row] ? "A column comes more than once in this row, and only its last "
+                                   "value counts. All of them have to be added."
+                                 : NULL;
+}
+
+/* Says so if a wrong y holds the sum of the row that comes 65,536 rows later. */
+static const char *row_number_wraps(const fk_case *c, int row)
+{
+    enum { WRAP = 1 << 16 };
+    double sum = 0;
+    for (int later = row; later < c->dims[DIM_ROWS]; later += WRAP) {
+        sum += expected_of(c, c->dims[DIM_CALLS] - 1, later).sum;
+        if (later > row && sum == case_y(c)[row])
+            return "This y also holds the sum of a row that comes a multiple of 65,536 rows later. "
+                   "Is a row's number kept in 16 bits? Empty rows can make a strip longer than its "
+                   "entries suggest.";
+    }
+    return NULL;
+}
+
 static const char *cause_of(const fk_case *c, int first_wrong)
 {
     const struct csr a = case_matrix(c);
@@ -247,8 +278,11 @@ static const char *cause_of(const fk_case *c, int first_wrong)
     }
     if (skips_empty)
         return "An empty row's y is never written. It has to be set to 0.";
-    if (!has_part)
+    if (!has_part && !is_exact(c))
         return NULL;
+    if (!has_part)
+        return row_number_wraps(c, first_wrong) ? row_number_wraps(c, first_wrong)
+                                                : repeats_are_dropped(c, first_wrong);
     const int head = entries_summed(c, first_wrong, false);
     return fk_text("Part of a row is lost, in %d row%s: y[%d] is the sum of only the %s %d of its "
                    "%d entries. Where a row is cut, between threads or after its last whole "

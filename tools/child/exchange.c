@@ -167,7 +167,7 @@ struct gauges {
 static void read_gauges(const struct session *session, struct gauges *gauges)
 {
     /* A crowd is not timed, and reading each of its threads would take longer than most cases. */
-    if (session->plan.threads)
+    if (session->plan.threads && !session->plan.evidence)
         gauges->times = (struct thread_times){.total = read_cpu_seconds(session->process.pid)};
     else
         read_thread_times(session->process.pid, &gauges->times);

@@ -137,10 +137,10 @@ int threads_short_of_team(struct trial *trial, const struct entry *entry)
         return 0;
     const fk_case *c = series_next(series_new(trial, entry->variant, FK_TIMED, "larger team"));
     struct evidence *evidence = allocate(1, sizeof *evidence);
-    const bool ran =
-        !is_fault(student_start_small(
-            trial, (struct session_plan){&entry->fast, .threads = team, .evidence = evidence})) &&
-        !is_fault(student_run(trial, c));
+    const struct session_plan plan = {&entry->fast, MAX_CASE_BYTES, .threads = team,
+                                      .evidence = evidence};
+    const bool ran = !is_fault(student_start(trial, plan)) && !is_fault(student_run(trial, c)) &&
+                     !is_fault(student_run(trial, c));
     session_end(&trial->session);
     const int working =
         ran && evidence->load.total > 0 ? evidence_working_threads(evidence, 8 * team) : team;

@@ -18,8 +18,8 @@ struct fault solve_in_a_crowd(struct trial *trial, const struct entry *entry, in
 /* Runs a large case again with a crowd, and verifies it. The trial's session then starts afresh. */
 struct fault repeat_in_a_crowd(struct trial *trial, const struct entry *entry, fk_case *c);
 
-/* In a variant with `larger_team`: how many of that team work, if they are no more than this
- * machine has cores. Otherwise 0. */
+/* In a variant with `larger_team`: how many of that team work, if that is only about as many as
+ * this machine has cores. Otherwise 0. */
 int threads_short_of_team(struct trial *trial, const struct entry *entry);
 
 #endif
