@@ -49,26 +49,35 @@ struct reply *fk_driver_reply(void)
 void forbid_memory(const volatile void *, size_t) __asm__("__asan_poison_memory_region")
     __attribute__((weak));
 
-/* How far a heap block starts past a cache line. Eight bytes suit any number, and no vector. */
-static size_t misalignment(void)
+enum { LINE_BYTES = 64, FORBIDDEN_BYTES = 8 };
+
+/* How far a case's heap blocks start past a cache line. The sanitizer forbids only whole runs of
+ * eight bytes before a block. So half of the cases have just that, and the others one value more.
+ */
+static size_t misalignment(const fk_case *c, bool is_output)
 {
-    return getenv("FLOPKIT_MISALIGN") ? 8 : 0;
+    const char *value_bytes = getenv("FLOPKIT_MISALIGN");
+    if (!value_bytes)
+        return 0;
+    const size_t value = strtoul(value_bytes, NULL, 10) % FORBIDDEN_BYTES;
+    const size_t more = is_output && value > 0 ? sizeof(float) : value;
+    return FORBIDDEN_BYTES + (c->dims[0] % 2 ? more : 0);
 }
 
-static void *heap_block(size_t bytes)
+static void *heap_block(size_t bytes, size_t offset)
 {
     void *block;
-    if (posix_memalign(&block, 64, misalignment() + bytes) != 0)
+    if (posix_memalign(&block, LINE_BYTES, offset + bytes) != 0)
         abort();
-    if (forbid_memory)
-        forbid_memory(block, misalignment());
-    return (char *)block + misalignment();
+    if (forbid_memory && offset > 0)
+        forbid_memory(block, FORBIDDEN_BYTES);
+    return (char *)block + offset;
 }
 
 static void free_heap_block(void *block)
 {
     if (block)
-        free((char *)block - misalignment());
+        free((char *)block - (uintptr_t)block % LINE_BYTES);
 }
 
 static void copy_buffers(const fk_case *to, const fk_case *from)
@@ -116,9 +125,9 @@ static void take_step(void (*step)(const fk_case *), const struct request *reque
     if (step == fk_prepare || !fk_prepare) {
         free_own_buffers();
         own = *shared;
-        own.output = heap_block(own.output_bytes);
+        own.output = heap_block(own.output_bytes, misalignment(&own, true));
         for (int i = 0; i < FK_INPUTS; i++)
-            own.input[i] = heap_block(own.input_bytes[i]);
+            own.input[i] = heap_block(own.input_bytes[i], misalignment(&own, false));
     }
     copy_buffers(&own, shared);
     fill_stack();

@@ -84,9 +84,14 @@ struct fault repeat_in_a_crowd(struct trial *trial, const struct entry *entry, f
     if (!crowd_size(trial, entry) || trial->slow_in_a_crowd)
         return NO_FAULT;
     struct session_plan crowded = usual;
-    crowded.threads = CROWD;
-    TRY(student_start(trial, crowded));
-    TRY(solve_unless_spinning(trial, c));
+    /* A case with one size has it at its very limit, and that times the most threads may overflow.
+     */
+    const int teams = domain_size_count(trial->lesson->problem->domain) == 1 ? 2 : 1;
+    for (int i = 0; i < teams && !trial->slow_in_a_crowd; i++) {
+        crowded.threads = i == 0 ? CROWD : MOST_PROMISED_THREADS;
+        TRY(student_start(trial, crowded));
+        TRY(solve_unless_spinning(trial, c));
+    }
     return student_start(trial, usual);
 }
 
@@ -127,23 +132,30 @@ struct fault solve_in_a_crowd(struct trial *trial, const struct entry *entry, in
     return NO_FAULT;
 }
 
-/* Where work is dealt out on demand, the first threads to get a core may rightly take it all. */
+/* Where work is dealt out on demand, the first threads to get a core may rightly take it all, so
+ * there only the size of the team counts. */
 int threads_short_of_team(struct trial *trial, const struct entry *entry)
 {
     const int team = (int)entry->variant->larger_team,
               cores = (int)fmax(trial->space.machine.usable, 2);
-    if (team <= cores || !crowd_size(trial, entry) || may_spin(trial) ||
-        may_use(trial, "dynamic guided runtime dispatch"))
+    /* Code that asks how many cores there are would use all those of a larger machine. */
+    if (team <= cores || !crowd_size(trial, entry) ||
+        may_use(trial, "omp_get_num_procs sysconf get_nprocs sched_getaffinity"))
         return 0;
-    const fk_case *c = series_next(series_new(trial, entry->variant, FK_TIMED, "larger team"));
+    const bool deals_on_demand = may_use(trial, "dynamic guided runtime dispatch task") ||
+                                 (may_spin(trial) && !may_use(trial, "sections"));
+    struct series *series = series_new(trial, entry->variant, FK_TIMED, "larger team");
+    series->units = team;
+    const fk_case *c = series_next(series);
     struct evidence *evidence = allocate(1, sizeof *evidence);
     const struct session_plan plan = {&entry->fast, MAX_CASE_BYTES, .threads = team,
                                       .evidence = evidence};
-    const bool ran = !is_fault(student_start(trial, plan)) && !is_fault(student_run(trial, c)) &&
-                     !is_fault(student_run(trial, c));
+    const bool ran = !is_fault(student_start(trial, plan)) && !is_fault(student_run(trial, c));
     session_end(&trial->session);
+    if (!ran || evidence->load.count == 0)
+        return 0;
     const int working =
-        ran && evidence->load.total > 0 ? evidence_working_threads(evidence, 8 * team) : team;
+        deals_on_demand ? evidence->load.count : evidence_working_threads(evidence, 8 * team);
     /* The first thread may work beside the others, as on the copy before a sort. */
     return working <= fmin(cores + 1, team - 3) ? working : 0;
 }
