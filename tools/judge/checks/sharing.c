@@ -13,12 +13,19 @@ static struct fault solve_in_largest_team(struct trial *trial, const struct prog
     TRY(student_start(trial,
                       (struct session_plan){program, MAX_CASE_BYTES, .small = true,
                                             .settings = words_of("FLOPKIT_LARGEST_TEAM=1")}));
-    struct series *series = series_new(trial, program->variant, FK_SMALL, "largest team");
-    series->for_races = true; /* these are few, and every worker has a part in them */
-    for (fk_case *c; (c = series_next(series));) {
-        TRY(student_run(trial, c));
-        if (!case_verify(trial, c, trial->session->payload))
-            return FAULT(STATUS_WRONG, "%s", c->finding);
+    /* First a few in which every worker has a part, and then some with too few rows for a band
+     * each. */
+    static const int few_rows[] = {2, 5, 9, 17, 33, 65, 129, 0};
+    for (int turn = 0; turn < 2; turn++) {
+        struct series *series =
+            series_new(trial, program->variant, turn ? FK_LIMIT : FK_SMALL, "largest team");
+        series->for_races = turn == 0;
+        series->listed.sizes = few_rows;
+        for (fk_case *c; (c = series_next(series));) {
+            TRY(student_run(trial, c));
+            if (!case_verify(trial, c, trial->session->payload))
+                return FAULT(STATUS_WRONG, "%s", c->finding);
+        }
     }
     return student_close(trial);
 }
