@@ -293,7 +293,9 @@ static const char *steady_cause(const struct incident *incident, const fk_case *
                       closeness, found.on_sizes);
     if (seen || found.on_sizes)
         return sentences(seen, found.on_sizes);
-    return closeness && c->output_bytes > sizeof(float)
+    /* A sum of many values is close even if a few of them are left out. */
+    const bool is_one_sum = c->output_bytes == sizeof(float) && c->input_bytes[0] > sizeof(float);
+    return closeness && !is_one_sum
                ? format("The result is close: %s. Too little precision does that, and so does a "
                         "constant that is slightly off.",
                         closeness)

@@ -15,10 +15,11 @@ void multiply(const uint16_t *a, const uint16_t *b, float *c, int m, int n, int 
  *
  *     fk_tile_zero(tile)
  *     fk_tile_load(tile, from, stride)    row r comes from `stride` * r bytes after `from`
- *     fk_tile_stream(tile, from, stride)  the same, for data that need not stay in the nearest
- * cache fk_tile_store(tile, to, stride) fk_tile_multiply(c, a, b)           for three different
- * tiles. For p from 0 to 15, it does c[i][j] += a[i][2p] * b[p][2j] + a[i][2p + 1] * b[p][2j + 1]
+ *     fk_tile_stream(tile, from, stride)  the same, for data that is used only once
+ *     fk_tile_store(tile, to, stride)
+ *     fk_tile_multiply(c, a, b)           for three different tiles
  *
+ * For p from 0 to 15, the last does c[i][j] += a[i][2p] * b[p][2j] + a[i][2p + 1] * b[p][2j + 1].
  * There c holds floats, and a and b hold bf16. Subnormal numbers count as 0. */
 
 #if defined(FK_TILES_ON_AMX)
