@@ -101,6 +101,7 @@ test_lateness_and_overrides() {
     printf 'Student;Item;Score;Extra days;Note\r\nann@example.edu;;;1;ill\r\nCy;Lesson 4;7,5;;seen\r\n' >o.csv
     rescore "${course}10-02 11:59 Z" --overrides o.csv
     [ "$(row ann 4) $(row cy 4)" = '10,10,20 10,7.5,15.75' ]
+    rm o.csv
 }
 
 test_mistakes_name_their_line() {
@@ -114,6 +115,7 @@ test_mistakes_name_their_line() {
     refuses 'o.csv:3: o.csv:2 has already set that' rescore '' --overrides o.csv
     printf 'student,item,score\nann,lesson1,7,5\n' >o.csv
     refuses 'more cells' rescore '' --overrides o.csv
+    rm o.csv
 }
 
 canvas_book() {

@@ -2104,6 +2104,144 @@ test_encodings_from_windows() {
     refuses "overrides.csv is not in UTF-8.*Windows" g class.zip
 }
 
+# one_row STATUS TIME: a worksheet for Lab 1 with student 1 alone.
+one_row() {
+    worksheet 1
+    sed -i "s/Submitted/Submitted for grading - $1/; s/Monday[^\"]*/Monday, $2/" export.csv
+}
+
+test_a_rounded_status_may_show_another_time_zone() {
+    lms=moodle
+    for row in '2 days late|7 October 2020, 11:30 PM|' '1 day 23 hours late|8 October 2020, 12:30 AM|' \
+        '2 days late|8 October 2020, 12:30 AM|70' '1 day 23 hours late|7 October 2020, 11:30 PM|80'; do
+        IFS='|' read -r status time cell <<<"$row"
+        fresh
+        upload dl 1 1 0 0 '' sse.c=4
+        one_row "$status" "$time" && lab 1 dl
+        has_cells "$cell"
+    done
+}
+
+test_an_upload_in_the_minute_of_a_download_may_not_be_in_it() {
+    fresh && setting 'timezone = UTC'
+    lms=moodle
+    upload dl 1 1 0 0 '' sse.c=2
+    find dl -exec touch -d '2020-10-06 16:00:05' {} +
+    one_row '16 hours 1 min late' '6 October 2020, 4:00 PM' && touch -d '2020-10-06 16:01' export.csv
+    lab 1 dl
+    has_cells ''
+    asks 'Lab 1'
+}
+
+test_a_longer_title_may_be_another_assignments() {
+    fresh
+    lms=blackboard
+    gradebook 1 | sed s/u1/u1_b/ >export.csv
+    for title in 'Lab 1' 'Lab 1 Practice'; do
+        file "$title/${title}_u1_b_attempt_2020-10-04-12-00-00_sse.c" 4
+        echo 'Name: Alba Bergab (u1_b)' >"$title/${title}_u1_b_attempt_2020-10-04-12-00-00.txt"
+    done
+    lab 1 'Lab 1' && asks_nothing
+    rm -r g && lab 1 'Lab 1 Practice'
+    has_cells ''
+    answer confirmed && lab 1 --rescore
+    has_cells 100
+}
+
+test_a_grade_for_work_in_no_download_may_have_taken_slip_days() {
+    fresh && setting 'slip_days = 2'
+    lms=brightspace
+    upload one 1 2 4 0 '' sse.c=4
+    upload two 2 1 12 0 '' openmp.c=4
+    gradebook 1 2 >export.csv
+    lab 1 one
+    sed '/#u1,/s/41,/41,90/' g/gradebook.csv >export.csv
+    lab 2 two
+    has_cells '90, 100,' 6,7
+    answer 90% && lab 2 two
+    has_cells '90,100 100,' 6,7
+}
+
+test_a_namesake_in_another_section_reopens_a_link_by_name() {
+    fresh
+    lms=brightspace
+    for who in 1 2 3; do upload dl 1 $who 4 0 '' sse.c=4; done
+    gradebook 1 2 >export.csv && lab 1 dl
+    gradebook 3 4 | sed 's/Bergae,Alea/Bergab,Alba/' >export.csv && lab 1 dl
+    [ "$(grep -c '^Alba.*namesake' g/grades.csv)" = 2 ]
+    { echo student,username,group,assignment && asks '^    u4,' | sed 's/^ *//'; } >map.csv
+    lab 1 dl
+    has_cells '100 100'
+}
+
+test_the_hour_that_comes_twice_gives_no_order() {
+    fresh && setting 'timezone = Europe/Berlin'
+    sed -i 's/2020-10-05/2020-10-25/' course.ini
+    lms=brightspace
+    file 'dl/5001-81 - Alba Bergab - Oct 25, 2020 240 AM/sse.c' 2
+    file 'dl/5001-81 - Alba Bergab - Oct 25, 2020 210 AM/sse.c' 4
+    file 'dl/5002-81 - Alca Bergac - Oct 25, 2020 240 AM/sse.c' 2
+    file 'dl/5002-81 - Alca Bergac - Oct 25, 2020 310 AM/sse.c' 4
+    gradebook 1 2 >export.csv && lab 1 dl
+    has_cells ' 100'
+    asks 'upload [0-9a-f]+, sent 2020-10-25 02:10.*upload [0-9a-f]+, sent 2020-10-25 02:40'
+    answer after 2d && lab 1 dl
+    has_cells '100 100'
+}
+
+test_a_bonus_does_not_outlive_its_maximum() {
+    fresh
+    lms=brightspace
+    for who in 1 2; do upload dl 1 $who 4 0 '' sse.c=4; done
+    printf 'student,item,score\n#9001,Lab 1,-1\n#u2,Lab 1,-1\n' >overrides.csv
+    gradebook 1 2 >export.csv && lab 1 dl
+    has_cells '90 90'
+    sed -i '/^\[assignment Lab 1/a points = 20' course.ini && lab 1 --rescore
+    has_cells ' '
+    sed -i '/^#9001/s/-1/-2/' overrides.csv
+    answer 'u2.*confirmed' && lab 1 --rescore
+    has_cells '90 95'
+    asks_nothing
+}
+
+test_a_hidden_file_or_a_link_of_any_shape_may_be_the_answer() {
+    fresh
+    lms=brightspace
+    for who in 1 2 3 4; do upload dl 1 $who 4 0 '' sse.c=2; done
+    folders=(dl/*)
+    file "${folders[0]}/.sse.c" 4
+    echo 'It is at git@example.edu:u2/lab' >"${folders[1]}/where.txt"
+    echo 'It is at git.example.de/u3/lab' >"${folders[2]}/where.txt"
+    echo build >"${folders[3]}/.gitignore"
+    gradebook 1 2 3 4 >export.csv && lab 1 dl
+    has_cells '   70'
+}
+
+test_a_run_that_forgets_a_file_is_refused() {
+    fresh
+    upload dl 1 1 4 0 '' sse.c=4
+    gradebook 1 >export.csv
+    cp course.ini own.course && echo student,item,score >own.overrides && echo student,group >own.map
+    for option in course overrides map; do
+        lab 1 dl "--$option" "own.$option"
+        refuses "Give --$option 'own.$option' again" lab 1 --rescore
+        rm "own.$option" && lab 1 --rescore
+    done
+    mkdir elsewhere && cd elsewhere
+    refuses 'rest on /.*/course.ini' "$grader" --rescore --out ../g
+}
+
+test_a_checkout_from_before_the_deadline_gives_no_zero() {
+    fresh
+    for who in 1 2; do file term/u$who/sse.c 4; done
+    file term/u1/openmp.c 4
+    gradebook 1 2 >export.csv
+    dated 07 term && g term --assignment all --gradebook export.csv
+    has_cells '100,100 100,' 6,7
+    dated 12 term && g term --assignment all --gradebook export.csv
+    has_cells '100,100 100,0' 6,7
+}
+
 test_format_1_does_not_split_a_moodle_student() {
     fresh
     lms=moodle

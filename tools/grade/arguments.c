@@ -2,6 +2,7 @@
 
 #include "common/files.h"
 #include "common/options.h"
+#include "grade/base/store.h"
 
 /* The grade folder need not exist yet. */
 static bool lies_in(const char *path, const char *folder)
@@ -44,6 +45,29 @@ static void check_combination(const struct arguments *given, const char *synopsi
         (given->rescore || given->merge || given->shard || (given->withdraw && given->hosted)))
         die("--withdraw and --hosted take one download, and go with none of --rescore, --merge and "
             "--shard");
+}
+
+/* Every run works out all grades anew, so one that forgets a file would change earlier grades. */
+static void check_nothing_is_forgotten(const struct arguments *given)
+{
+    const struct {
+        const char *option, *path, *usual;
+    } inputs[] = {{"course", given->course, "course.ini"},
+                  {"overrides", given->overrides, "overrides.csv"},
+                  {"map", given->map, "map.csv"}};
+    json_t *class = store_load(join_path(given->out, "class.json"));
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        const json_t *last = json_object_get(json_object_get(class, "inputs"), inputs[i].option);
+        const char *usual = full_path(inputs[i].usual), *path = text_at(last, "given");
+        path =
+            is_file(path) || (usual && equal(path, inputs[i].usual)) ? path : text_at(last, "full");
+        if (!inputs[i].path && is_file(path) && !(usual && equal(usual, full_path(path))))
+            die("the grades in %s rest on %s, so nothing was changed. Give --%s '%s' again, or "
+                "name "
+                "the file that replaces it, or remove it",
+                given->out, path, inputs[i].option, path);
+    }
+    json_decref(class);
 }
 
 struct arguments read_arguments(int argc, char **argv)
@@ -101,6 +125,8 @@ struct arguments read_arguments(int argc, char **argv)
         "Blackboard, Brightspace or Gradescope as it came.",
         0, INT32_MAX};
     given.paths = read_options(argc, argv, usage, rows);
+    if (given.out && !given.policy && !given.hosted)
+        check_nothing_is_forgotten(&given);
     given.course = given.course || !is_file("course.ini") ? given.course : "course.ini";
     const char *const tables[] = {given.overrides, given.map};
     for (size_t i = 0; i < COUNT_OF(tables); i++)

@@ -126,6 +126,16 @@ double seconds_since_1970(struct moment moment)
     return (double)mktime(&parts);
 }
 
+bool is_shown_twice(struct moment moment)
+{
+    const double wall = local_time(moment).wall, before = wall - DAY_SECONDS,
+                 after = wall + DAY_SECONDS;
+    const double old_lead = local_time(IN_UTC(before)).wall - before,
+                 new_lead = local_time(IN_UTC(after)).wall - after;
+    return old_lead > new_lead && local_time(IN_UTC(wall - old_lead)).wall == wall &&
+           local_time(IN_UTC(wall - new_lead)).wall == wall;
+}
+
 struct span time_after(struct moment moment, struct moment mark)
 {
     enum { FARTHEST_ZONE = 14 * 3600 };

@@ -36,6 +36,9 @@ struct moment local_time(struct moment moment);
 /* The other way round; NaN for NO_MOMENT. */
 double seconds_since_1970(struct moment moment);
 
+/* Whether the clock of this process's zone shows that time twice, since it is put back. */
+bool is_shown_twice(struct moment moment);
+
 /* The least and the most that `moment` can lie after `mark`, in seconds of the course's clock, on
  * which every calendar day has 24 hours. They differ where the answer needs the course's zone, and
  * that has not been stated. */

@@ -102,6 +102,17 @@ static bool has_title(const struct assignment *assignment, const char *title)
     return false;
 }
 
+/* "Lab 2 Practice" may be another assignment than Lab 2. A title is cut from a file's name at the
+ * last underscore, so it may end in the start of the sender's login. */
+static bool has_exact_title(const struct assignment *assignment, const struct upload *upload)
+{
+    const char *login = upload->sender->id.text, *cut = strrchr(login, '_'),
+               *rest = cut ? text_before(login, cut) : "", *title = squeezed(upload->title.text);
+    return equal(title, squeezed(format("%s %s", assignment->name, rest))) ||
+           (assignment->column &&
+            equal(title, squeezed(format("%s %s", assignment->column, rest))));
+}
+
 static void refuse_other_titles(const struct scheme *scheme, const struct delivery *delivery,
                                 int assignment)
 {
@@ -131,7 +142,8 @@ static const char *suspicion_of(const struct scheme *scheme, const struct delive
     EACH(upload, delivery->uploads) {
         const char *title = upload->title.text;
         is_from_lms |= upload->sender->lms->ids != IDS_NONE;
-        if (*assignment->name && title[strspn(title, DIGITS)] && !has_title(assignment, title))
+        if (*assignment->name && title[strspn(title, DIGITS)] &&
+            !has_exact_title(assignment, upload))
             return printable(format("its uploads are for '%s'", title));
     }
     for (int i = 0; i < scheme->count && is_from_lms; i++)

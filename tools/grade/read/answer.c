@@ -233,7 +233,9 @@ const char *pick_prose(const struct sent_file *file)
 
 bool holds_code_or_link(const char *text)
 {
-    static struct pattern link = {.text = "://|www\\.|\\.(com|org|net|edu|io)/"};
+    static struct pattern link = {
+        .text = "://|www\\.|\\.(com|org|net|edu|io)/|[a-z0-9]\\.[a-z]{2,}/[a-z0-9~]|"
+                "@[a-z0-9.-]+:[a-z0-9~/]|[a-z0-9]\\.git($|[^a-z])"};
     return strchr(text, '{') || pattern_find(&link, text, &(struct match){0});
 }
 

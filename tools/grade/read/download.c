@@ -189,7 +189,8 @@ static bool take_item(const struct item *item, void *context)
                  MOST_KEPT);
     else if (item->type == ITEM_LINK && file_kind_of(meant) != FILE_ANSWER)
         COMPLAIN(piece->damaged, "%s is a link, and links are not followed", path);
-    else if (item->type == ITEM_FOLDER || *meant == '.')
+    else if (item->type == ITEM_FOLDER ||
+             (*meant == '.' && !is_archive && file_kind_of(meant) != FILE_SOURCE))
         return true;
     else if (!(is_archive || !strchr(meant, '.')) ||
              !open_archive(unpacking, item, path, is_archive))

@@ -98,9 +98,14 @@ static bool doubt_by_status(const struct scoring *scoring, const struct attempt 
                 continue;
             const double least = days_in(time_after(attempt->submitted, member->due_to).least),
                          most = days_in(time_after(attempt->submitted, member->due_from).most);
-            if (most < ours.least)
+            /* The status is rounded, so its days can take in ours although its deadline is another.
+             */
+            const double to_due = days_in(time_after(attempt->submitted, due).most);
+            const bool is_later = after_deadline(scoring, member->due_from, due).least > 0,
+                       is_earlier = time_after(due, member->due_to).least > 0;
+            if ((is_later ? least : most) < ours.least)
                 days->least = least;
-            if (least > days_in(time_after(attempt->submitted, due).most) &&
+            if ((is_earlier ? most : least) > to_due &&
                 !(time_after(due, attempt->download->due).least > 0))
                 days->most = most;
             return days->least != ours.least || days->most != ours.most;

@@ -226,6 +226,12 @@ static void score_lessons(const struct scoring *scoring, struct result *result, 
             part->grade =
                 (struct grade){missing.score, part->grade.max_score, "", false, missing.question};
         }
+        if (!part->grade.question && part->attempt && part->verdict.status == STATUS_NOT_STARTED &&
+            part->attempt->sender->lms == &FOLDERS &&
+            !scoring->term->has_lms[scoring->assignment] && !was_collected_after_deadline(scoring))
+            ask_for_score(scoring, part, n,
+                          "these students have not begun it, but their folders may be from before "
+                          "their deadline. Grade newer ones after it.");
         if (!part->grade.question && doubt_from_before(scoring, part, n))
             ask_for_score(scoring, part, n,
                           "it has moved here from an assignment in which these students' uploads "

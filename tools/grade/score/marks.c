@@ -22,6 +22,27 @@ static const char *row_as_share(const struct scoring *scoring, struct override r
     return row.score > maximum + 1e-9 ? "" : sheet_line(&scoring->term->overrides.sheet, row.cells);
 }
 
+/* A bonus is in points too, so it means something else once their maximum has changed. */
+static void doubt_bonus(const struct scoring *scoring, struct grade *grade,
+                        const struct override *row)
+{
+    struct term *term = scoring->term;
+    const char *key = printable(
+        lower_case(format("%s|%s|%+g", row->cells[0], squeezed(row->cells[1]), row->bonus)));
+    if (term->maxima && !json_object_get(term->maxima, key))
+        json_object_set_new(term->maxima, key, json_real(grade->max_score));
+    const double first = term->maxima ? number_at(term->maxima, key) : grade->max_score;
+    const char *facts = format("%s %g", key, grade->max_score);
+    if (first > 0 && fabs(first - grade->max_score) > 1e-9 && !isnan(grade->score) &&
+        !is_confirmed(term, facts))
+        put_in_doubt(grade,
+                     format("%s added %+g when the maximum was %g, and it is now %g. To keep its "
+                            "share, change it to %+g. To keep its points, add this line:%s",
+                            row->where, row->bonus, first, grade->max_score,
+                            row->bonus * grade->max_score / first,
+                            confirming_line(term, row->cells[0], row->cells[1], facts)));
+}
+
 /* A score above the maximum is usually out of another maximum, so it is not taken. */
 bool apply_marks(const struct scoring *scoring, struct grade *grade, struct item_of_course item,
                  const char *label)
@@ -52,6 +73,10 @@ bool apply_marks(const struct scoring *scoring, struct grade *grade, struct item
                      format("%s gives %g of %g points: is that meant? Write a share as 85%%, "
                             "and extra credit in a row of its own as +2.",
                             marks.where, score, grade->max_score));
+    const struct override *row;
+    EACH(row, scoring->student->overrides)
+        if (row->item.kind == item.kind && row->item.number == item.number && fabs(row->bonus) > 0)
+            doubt_bonus(scoring, grade, row);
     if (marks.bonus != 0 && !isnan(grade->score)) {
         grade->score = fmax(grade->score + marks.bonus, 0);
         add_remark(grade, format("%+g by hand", marks.bonus));

@@ -93,6 +93,19 @@ static struct slip_claim claim_of(const struct scoring *scoring, const struct re
         (!result->latest || doubt_of_draft(scoring, result->latest) ||
          doubt_of(scoring->term, scoring->student, scoring->assignment, DOUBT_MARKS)))
         return (struct slip_claim){unknown, NULL};
+    const struct lms_grade held =
+        lms_grade_of(scoring->term, scoring->student, scoring->assignment);
+    if (!result->latest && (held.is_text || (held.shown > 0 && result->overruled)))
+        return (struct slip_claim){unknown, NULL};
+    if (!result->latest && held.shown > 0 && isnan(result->grade.score))
+        return (struct slip_claim){
+            unknown,
+            format("The LMS has grades for work on that which no download holds. Grade that work "
+                   "from a folder, or add the line of each whose work took none to %s:%s",
+                   scoring->term->overrides.sheet.path,
+                   score_line(scoring, scoring->scheme->assignments[scoring->assignment].name,
+                              held.maximum > 0 ? format("%.8g%%", 100 * held.shown / held.maximum)
+                                               : "POINTS"))};
     if (!result->latest && isnan(result->grade.score) &&
         !scoring->term->collected[scoring->assignment])
         return (struct slip_claim){unknown, "Grade a download of that first."};

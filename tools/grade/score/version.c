@@ -108,6 +108,16 @@ static bool unseen_may_count(const struct scoring *scoring, const struct version
     return !keeps_best || worth(best, true) < 100 - lateness_of(scoring, versions->unseen).least;
 }
 
+static const char *upload_in_words(const struct attempt *attempt)
+{
+    const bool has_time = !isnan(attempt->submitted.wall) && !attempt->time_is_bound;
+    const struct moment time =
+        has_time ? attempt->submitted : IN_UTC(attempt->original->download->taken);
+    return format("the one in %s (upload %s, %s %.16s)", attempt->download->path.text,
+                  upload_name(attempt->original), has_time ? "sent" : "downloaded",
+                  time_text(local_time(time)));
+}
+
 /* The last version counts. With keep_best it is the one that is worth most, and among equals the
  * one that takes the fewest slip days. That is certain only if no other might be worth more. */
 struct part choose_part(const struct scoring *scoring, const struct versions *versions, int n)
@@ -152,12 +162,12 @@ struct part choose_part(const struct scoring *scoring, const struct versions *ve
     else if (versions->rival)
         put_in_doubt(
             &best->grade,
-            format("%s: it is not certain which of %s's uploads is the last, the one in "
-                   "%s or the one in %s. "
+            format("%s: it is not certain which of %s's uploads is the last, %s or %s. "
                    "%s one of these to %s:%s%s",
-                   scoring->title, scoring->student->name.text,
-                   versions->rival->download->path.text, best->attempt->download->path.text,
+                   scoring->title, scoring->student->name.text, upload_in_words(versions->rival),
+                   upload_in_words(best->attempt),
                    versions->rival->sender->lms == best->attempt->sender->lms &&
+                           !best->attempt->sender->lms->has_all_attempts &&
                            best->attempt->sender->lms != &FOLDERS
                        ? "Download anew and grade that, or add"
                        : "Add",

@@ -30,6 +30,8 @@ struct student *enrol(struct term *term, const struct person *person);
 void learn(struct term *term, struct student *student, const struct person *person, bool for_good);
 /* The students whom a sender or a member could be. `by_name` gets whether only names say so. */
 struct list candidates_for(struct term *term, const struct person *person, bool *by_name);
+/* Those whom their name alone would fit. */
+struct list candidates_by_name(struct term *term, const struct person *person);
 /* Whether the student has a name that agrees with this one or, with `exactly`, is the same. */
 bool could_be_called(const struct student *student, const char *name, bool exactly);
 /* Whether a text is a few slips away from one of their names, ids or addresses. */
@@ -49,12 +51,6 @@ const char *why_gone(struct term *term, const struct student *student, const str
 /* Whether it is an empty folder, or one beside an LMS's download that has nothing for the
  * assignment. */
 bool is_beside_the_point(const struct term *term, const struct attempt *attempt, int assignment);
-
-/* The line of overrides.csv with which the instructor confirms just these facts, and whether they
- * have. */
-const char *confirming_line(struct term *term, const char *who, const char *item,
-                            const char *facts);
-bool is_confirmed(struct term *term, const char *facts);
 
 /* The names of an assignment's downloads, which outlive a change of its name and a withdrawal. */
 struct words keys_of_assignment(const struct term *term, int assignment);

@@ -111,13 +111,16 @@ static bool is_someone_else(const struct student *student, const struct person *
     return false;
 }
 
-struct list candidates_for(struct term *term, const struct person *person, bool *by_name)
+/* The ways to know a person, from the surest. */
+enum { KEY, ADDRESS, LOGIN, NUMBER, NAME, WAYS };
+
+static struct list candidates_from(struct term *term, const struct person *person, int first_way,
+                                   bool *by_name)
 {
-    enum { KEY, ADDRESS, LOGIN, NUMBER, NAME, WAYS };
     const bool renumbered = person->lms->ids == IDS_PER_ASSIGNMENT;
     const char *id = lower_case(person->id.text);
     struct list found = {allocate(2, sizeof(void *)), 0, 0};
-    for (int way = KEY; way < WAYS && found.count == 0 && person->lms != &STRAY; way++) {
+    for (int way = first_way; way < WAYS && found.count == 0 && person->lms != &STRAY; way++) {
         if ((way == LOGIN && has_private_id(person)) || (way == NUMBER && person->lms != &FOLDERS))
             continue;
         const struct list *students =
@@ -138,6 +141,16 @@ struct list candidates_for(struct term *term, const struct person *person, bool 
                 found.items[found.count++] = student;
     }
     return found;
+}
+
+struct list candidates_for(struct term *term, const struct person *person, bool *by_name)
+{
+    return candidates_from(term, person, KEY, by_name);
+}
+
+struct list candidates_by_name(struct term *term, const struct person *person)
+{
+    return candidates_from(term, person, NAME, &(bool){false});
 }
 
 /* Rows that came together are different students. Only a name or a school's id that none of them
@@ -236,8 +249,10 @@ struct student *student_with_key(struct term *term, const char *key)
 
 struct student *student_find(struct term *term, const char *text, struct list *fitting)
 {
+    /* Brightspace exports each id with a # before it. */
     const char *const keys[][2] = {{"row", text},
                                    {"login", lower_case(text)},
+                                   {"login", lower_case(text + (*text == '#'))},
                                    {"number", lower_case(text)},
                                    {"name", name_key(text)}};
     for (size_t i = 0; i < COUNT_OF(keys) && fitting->count == 0; i++) {

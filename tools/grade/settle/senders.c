@@ -231,6 +231,21 @@ static void match_person(struct term *term, struct attempt *attempt, const struc
     credit(term, student, attempt, for_good);
 }
 
+/* A link that rests on a name is in doubt again once a gradebook, such as another section's, shows
+ * a namesake who could be the sender too. */
+static void doubt_link_by_name(struct term *term, struct attempt *attempt)
+{
+    const struct person *sender = attempt->sender;
+    const struct student *student = list_only(&attempt->students);
+    if (!student || !student->stored.count || attempt->members.count ||
+        has_login_of_a_row(student, sender) ||
+        equal(person_key(student->person), person_key(sender)))
+        return;
+    const struct list candidates = candidates_by_name(term, sender);
+    if (candidates.count > 1 && list_has(&candidates, student))
+        ask_who(term, attempt, sender, &candidates);
+}
+
 /* Only a row that names the assignment moves a student into or out of a team that has been graded.
  * Returns true, with a question, if they have none. */
 static bool doubt_new_team(struct term *term, struct student *student,
@@ -316,6 +331,7 @@ static void settle_attempt(struct term *term, struct attempt *attempt, bool fits
                 credit(term, student, attempt, false);
         if (attempt->members.count || attempt->students.count == 0)
             match_person(term, attempt, person, fits);
+        doubt_link_by_name(term, attempt);
     }
 }
 

@@ -82,6 +82,12 @@ const char *upload_line(struct term *term, const struct attempt *attempt, const 
 const char *lesson_line(struct term *term, const struct attempt *attempt, int lesson,
                         const char *answer);
 
+/* The line of overrides.csv with which the instructor confirms just these facts, and whether they
+ * have. */
+const char *confirming_line(struct term *term, const char *who, const char *item,
+                            const char *facts);
+bool is_confirmed(struct term *term, const char *facts);
+
 /* What the last export with a student's cell said, unless the kit wrote it or may replace it. */
 struct lms_grade {
     bool excused;

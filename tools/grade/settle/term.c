@@ -257,6 +257,14 @@ void settle(struct term *term)
     check_assignment(term, i);
 }
 
+/* Null if there is no such file. */
+static json_t *input_to_json(const char *path)
+{
+    return path && is_file(path) ? json_pack("{so so}", "given", text_or_null(path), "full",
+                                             text_or_null(full_path(path)))
+                                 : json_null();
+}
+
 /* The class comes first, since the records of downloads name its students. */
 void term_save(const struct term *term)
 {
@@ -272,8 +280,11 @@ void term_save(const struct term *term)
         pool_release(mark);
     }
     store_save(join_path(term->scheme->out, "class.json"),
-               json_pack("{so sO sO sO}", "students", class, "bases", term->bases, "cells",
-                         term->cells, "shown", term->shown));
+               json_pack("{so sO sO sO s{so so so}}", "students", class, "bases", term->bases,
+                         "cells", term->cells, "shown", term->shown, "inputs", "course",
+                         input_to_json(term->scheme->course->path), "overrides",
+                         input_to_json(term->overrides.sheet.path), "map",
+                         input_to_json(term->map.sheet.path)));
     const struct download *download;
     EACH(download, term->downloads)
         download_save(download);

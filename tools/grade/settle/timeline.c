@@ -25,8 +25,9 @@ static bool was_there_before(const struct student *student, const struct attempt
 }
 
 /* Above 0 if `a` is later. The instructor's word decides, else the LMS's times, else its file
- * numbers, else the downloads' dates. It is `certain` unless nothing decides, or the order in which
- * the downloads were given says otherwise. */
+ * numbers, else the downloads' dates. It is `certain` unless nothing decides, both times lie in the
+ * hour that comes twice when the clocks go back, or the order in which the downloads were given
+ * says otherwise. */
 static int compare(const struct student *student, const struct attempt *a, const struct attempt *b,
                    bool *certain)
 {
@@ -35,7 +36,7 @@ static int compare(const struct student *student, const struct attempt *a, const
     const int time = sign(time_after(a->submitted, b->submitted).least);
     const int rank = a->rank > 0 && b->rank > 0 ? sign(a->rank - b->rank) : 0;
     const int said = list_has(&a->earlier, b->original) - list_has(&b->earlier, a->original);
-    *certain = true;
+    *certain = said || !is_shown_twice(a->submitted) || !is_shown_twice(b->submitted);
     if (said || time)
         return said ? said : time;
     /* Work that came by another route, such as mail, may be much older than its download. */

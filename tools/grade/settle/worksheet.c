@@ -101,7 +101,8 @@ bool worksheet_fits(struct term *term, const struct download *download)
 
 /* The worksheet gives only the time of a sender's latest upload. That is this attempt's unless it
  * may lie after the download was made, or belongs to other files, or the worksheet is the older of
- * the two. Zones differ by half hours, so an unknown one leaves only the rest of a time to go by.
+ * the two. A time stands for the end of its minute. Zones differ by half hours, so an unknown one
+ * leaves only the rest of a time to go by.
  */
 static void settle_time(struct term *term, struct attempt *attempt, struct moment time)
 {
@@ -109,8 +110,8 @@ static void settle_time(struct term *term, struct attempt *attempt, struct momen
     const struct download *download = attempt->download;
     const double newer_by = changed_at(term->book->table.path) - download->taken;
     const struct span after = time_after(time, IN_UTC(download->taken));
-    const bool is_later = after.least > MINUTE ||
-                          (after.most > MINUTE && fmod(after.most - MINUTE, HALF_HOUR) < newer_by);
+    const bool is_later = after.least > 0 || (after.most > 0 && newer_by > 0 &&
+                                              fmod(after.most, HALF_HOUR) < newer_by + MINUTE);
     const bool is_settled = !isnan(attempt->submitted.wall) && !attempt->time_is_bound;
     if (is_settled || is_later) {
         attempt->was_resent = is_settled ? time.wall > attempt->submitted.wall : true;
