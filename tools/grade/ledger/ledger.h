@@ -146,5 +146,8 @@ void shards_merge(const char *out, struct words folders, const char *named);
 /* Rewrites the records of an older release in `from` as today's, in `out`. It removes nothing, and
  * can be interrupted and run again. */
 void migrate(const char *from, const char *out, const struct course *course);
+/* Whether a file is for this download's lessons. One in another lesson's folder is there because
+ * `make submit` packs every lesson. */
+bool belongs_to(const struct sent_file *file, const struct download *download);
 
 #endif
