@@ -190,7 +190,8 @@ long_test_a_timeout_in_the_sweep_costs_nothing() {
     sed -i '/^threshold/d; $a checks = result:10' kit/lessons/21-filter/lesson.ini
     make -s -j2 -C kit kit
     mkdir stuck
-    sed 's/^{/{ while (*(volatile int *)\&count == 77);/' kit/solutions/21-filter/filter.c >stuck/filter.c
+    # The judge would try 77 by itself if that number stood in the code.
+    sed 's/^{/{ while (*(volatile int *)\&count - 40 == 37);/' kit/solutions/21-filter/filter.c >stuck/filter.c
     "$flopkit" check 21 --from stuck --keep kept >out
     grep 'size 77 *stopped after' out
     tar -xmf example.tar -C kit
