@@ -64,7 +64,11 @@ static void answer_in_overrides(struct world *world, const char *question, const
     }
     if (who < 0)
         return;
-    if (equal(score, "DAYS days late")) {
+    if (equal(score, "DAYS days late") && starts_with(item, "lesson")) {
+        const int lesson = (int)strtol(item + strlen("lesson"), NULL, 10);
+        paste(&world->overrides,
+              replace_all(line, "DAYS", format("%d", true_days_late(world, who, lesson))));
+    } else if (equal(score, "DAYS days late")) {
         const char *download =
             strstr(question, format("lab%d-", lab + 1)); /* labL-ROUND-SECTION.zip */
         if (download[7] == '1' && !world->pupils[who].section)

@@ -180,14 +180,11 @@ bool canvas_says_late(const struct world *world, int who, int lab, const struct 
     return upload->time > due_of(lab) + world->pupils[who].lms_days[lab] * DAY;
 }
 
-/* The share that is left of an upload to `lab` which counts for `counts_in`. */
-static double share_kept(const struct world *world, int who, int lab, int counts_in,
-                         const struct upload *upload)
+/* How long after the due date an upload counts as having come. */
+static int days_counted(const struct world *world, int who, int lab, const struct upload *upload)
 {
     const struct pupil *pupil = &world->pupils[who];
-    int days = days_after(upload->time, due_of(lab)), extension = pupil->extra_days[lab];
-    if (world->platform == MOODLE && pupil->lms_days[lab] > extension)
-        extension = pupil->lms_days[lab];
+    int days = days_after(upload->time, due_of(lab));
     bool is_extended = false; /* LATE does not say whether work came within an extension */
     for (int mate = 0; mate < STUDENTS; mate++)
         is_extended |= world->pupils[mate].leader[lab] == pupil->leader[lab] &&
@@ -196,6 +193,18 @@ static double share_kept(const struct world *world, int who, int lab, int counts
         days = !canvas_says_late(world, who, lab, upload) || world->canvas_late == LATE_DEDUCTS ? 0
                : world->canvas_late == LATE_TWO_DAYS && !is_extended                            ? 2
                                                                      : days;
+    return days;
+}
+
+/* The share that is left of an upload to `lab` which counts for `counts_in`. */
+static double share_kept(const struct world *world, int who, int lab, int counts_in,
+                         const struct upload *upload)
+{
+    const struct pupil *pupil = &world->pupils[who];
+    const int days = days_counted(world, who, lab, upload);
+    int extension = pupil->extra_days[lab];
+    if (world->platform == MOODLE && pupil->lms_days[lab] > extension)
+        extension = pupil->lms_days[lab];
     return world->platform == FOLDERS || lab != counts_in ? 1 : 1 - 0.1 * fmax(days - extension, 0);
 }
 
@@ -221,11 +230,37 @@ static double lesson_worth(const struct world *world, int who, int lab, int coun
     return worth;
 }
 
+static int lab_of(int lesson)
+{
+    return lesson == 11 ? 1 : lesson == 6 ? 2 : 0;
+}
+
+static enum file first_file_of(int lesson)
+{
+    return lesson == 4 ? SSE : lesson == 7 ? OPENMP : lesson == 6 ? ILP : HOST;
+}
+
 double true_points(const struct world *world, int who, int lesson)
 {
-    const int lab = lesson == 11 ? 1 : lesson == 6 ? 2 : 0;
-    const enum file file = lesson == 4 ? SSE : lesson == 7 ? OPENMP : lesson == 6 ? ILP : HOST;
+    const int lab = lab_of(lesson);
+    const enum file file = first_file_of(lesson);
     return lesson_worth(world, who, lab, lab, file, file == HOST ? KERNEL : file, false);
+}
+
+int true_days_late(const struct world *world, int who, int lesson)
+{
+    const int lab = lab_of(lesson);
+    const enum file file = first_file_of(lesson);
+    const struct upload *uploads = world->pupils[world->pupils[who].leader[lab]].uploads[lab];
+    int days = 0, best = ABSENT;
+    for (const struct upload *upload = uploads; upload < uploads + ROUNDS; upload++) {
+        if (!upload->time || upload->ratios[file] == ABSENT ||
+            (world->keep_best && best != ABSENT && upload->ratios[file] <= best))
+            continue;
+        best = upload->ratios[file];
+        days = days_counted(world, who, lab, upload);
+    }
+    return days;
 }
 
 static double written_worth(const struct world *world, int who)

@@ -63,6 +63,8 @@ const struct upload *last_upload(const struct world *world, int who, int lab, lo
 int days_after(long time, long deadline);
 bool canvas_says_late(const struct world *world, int who, int lab, const struct upload *upload);
 double true_points(const struct world *world, int who, int lesson);
+/* Of the upload that has the work which those points are for. */
+int true_days_late(const struct world *world, int who, int lesson);
 /* NaN where it is rightly blank. */
 double true_grade(const struct world *world, int who, int lab);
 

@@ -133,8 +133,8 @@ static void refuse_other_titles(const struct scheme *scheme, const struct delive
 
 /* Why a download from an LMS may be that of another assignment than it is given for; or NULL. Only
  * Blackboard's titles are words. */
-static const char *suspicion_of(const struct scheme *scheme, const struct delivery *delivery,
-                                int own)
+static const char *suspicion_of(const struct scheme *scheme, const struct list *downloads,
+                                const struct delivery *delivery, int own)
 {
     const struct assignment *assignment = &scheme->assignments[own];
     const struct upload *upload;
@@ -146,10 +146,15 @@ static const char *suspicion_of(const struct scheme *scheme, const struct delive
             !has_exact_title(assignment, upload))
             return printable(format("its uploads are for '%s'", title));
     }
+    /* Work on a lesson that has since moved away is just what this assignment's download holds. */
+    struct assignment ever = *assignment;
+    const struct download *earlier;
+    EACH(earlier, *downloads)
+        EACH_LESSON(n, earlier->lessons)
+            ever.lessons[n] |= earlier->assignment == own;
     for (int i = 0; i < scheme->count && is_from_lms; i++)
         if (time_after(scheme->assignments[i].due, assignment->due).least > 0 &&
-            is_nearly_all(uploads_with_work(scheme, delivery, i, assignment),
-                          delivery->uploads.count))
+            is_nearly_all(uploads_with_work(scheme, delivery, i, &ever), delivery->uploads.count))
             return printable(
                 format("nearly all of it has work for %s", scheme->assignments[i].name));
     return NULL;
@@ -294,7 +299,7 @@ static void admit_for(const struct scheme *scheme, struct list *downloads,
         download->assignment = *name ? assignment : -1;
         download->due = scheme->assignments[assignment].due;
         download->is_new = true;
-        download->suspicion = keep(suspicion_of(scheme, delivery, assignment));
+        download->suspicion = keep(suspicion_of(scheme, downloads, delivery, assignment));
         download->is_partial = true; /* until the caller has all of it judged */
         list_add(downloads, download);
     }
