@@ -79,23 +79,47 @@ static void stay_behind(bool is_first)
 
 __attribute__((weak)) int omp_get_num_threads(void);
 
+enum { MOST_READS = 8, MOST_NAPS_IN_A_ROW = 200, MOST_NAPS = 1000 };
+static atomic_uint reads, naps, in_first_pause;
+
+static void nap(void)
+{
+    syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = 200000}, NULL);
+}
+
+/* Before a thread's second read, the others end their first pause and take their next step.
+ * Otherwise each could stay one step behind the other to the end, and the values would come out
+ * right. */
+static void let_others_catch_up(void)
+{
+    if (thread.safe_reads != 1 || atomic_load_explicit(&in_first_pause, memory_order_relaxed) == 0)
+        return;
+    atomic_fetch_add_explicit(&reads, 1, memory_order_relaxed);
+    for (int i = 0;
+         i < MOST_NAPS_IN_A_ROW && atomic_load_explicit(&in_first_pause, memory_order_relaxed) > 0;
+         i++)
+        nap();
+    nap();
+}
+
 /* After an atomic read, or a locked one, this waits a while for another thread to make one too.
  * Both then act on an old value. Relaxed operations order nothing, so they hide no race from the
  * sanitizer. */
 static void pause_between_steps(void)
 {
-    enum { MOST_READS = 8, MOST_NAPS_IN_A_ROW = 200, MOST_NAPS = 1000 };
-    static atomic_uint reads, naps;
     const char *where = thread.safe_reads < MOST_READS ? getenv(PAUSE_BETWEEN_STEPS) : NULL;
     if (!where ||
         (strcmp(where, "in-teams") == 0 && omp_get_num_threads && omp_get_num_threads() == 1))
         return;
     const unsigned own = atomic_fetch_add_explicit(&reads, 1, memory_order_relaxed) + 1;
-    const int patience = thread.safe_reads++ == 0 ? MOST_NAPS_IN_A_ROW : 2;
+    const bool is_first = thread.safe_reads++ == 0;
+    const int patience = is_first ? MOST_NAPS_IN_A_ROW : 2;
+    atomic_fetch_add_explicit(&in_first_pause, is_first, memory_order_relaxed);
     for (int i = 0; i < patience && atomic_load_explicit(&reads, memory_order_relaxed) == own &&
                     atomic_fetch_add_explicit(&naps, 1, memory_order_relaxed) < MOST_NAPS;
          i++)
-        syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = 200000}, NULL);
+        nap();
+    atomic_fetch_sub_explicit(&in_first_pause, is_first, memory_order_relaxed);
 }
 
 #define DEALT_LOOP(name)                                                                           \
@@ -247,6 +271,7 @@ HOOK(read4, void *address)
 #define ATOMIC_READ(bits)                                                                          \
     WRAP(uint##bits##_t, __tsan_atomic##bits##_load, const void *address, int order)               \
     {                                                                                              \
+        let_others_catch_up();                                                                     \
         const uint##bits##_t value = real___tsan_atomic##bits##_load(address, order);              \
         pause_between_steps();                                                                     \
         return value;                                                                              \
