@@ -65,7 +65,7 @@ answer taken-for-a-band wrong 'out of order' 's/x\[a.columns\[k\]\]/x[a.columns[
 answer empty-rows wrong 'empty row.s y is never written' 's/^        y\[row\] = sum;/if (a.starts[row] < a.starts[row + 1]) y[row] = sum;/'
 answer strip-not-cleared wrong 'rubbish before the call' '/memset\(own_y/d'
 answer sums-kept wrong 'after product number' 's/part->sum = multiply_piece/part->sum += multiply_piece/'
-answer rows-beyond-16-bits wrong 'wrong on a shuffled band' 's/STRIP_ROWS 65536/STRIP_ROWS 70000/; s/PARTS_EACH 4 /PARTS_EACH 1 /'
+answer rows-beyond-16-bits wrong '65,536 rows later' 's/STRIP_ROWS 65536/STRIP_ROWS 70000/; s/PARTS_EACH 4 /PARTS_EACH 1 /'
 answer whole-values wrong 'wrong on fractions' 's/sum \+= a.values\[k\]/sum += (int)a.values[k]/'
 answer no-atomic wrong 'data race at sparse.c' '/omp atomic/d' threads/sparse
 answer cleared-too-late wrong 'data race at sparse.c' 's/omp for$/& nowait/' threads/sparse
