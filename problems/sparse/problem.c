@@ -73,11 +73,10 @@ static bool small_case(fk_case *c)
                  {90001, 200003, SCRAMBLED, 1},
                  {70001, 300007, SHUFFLED_AND_LONG, 2},
                  {140000, 100000, GAPS, 2},
-                 {MOST_ROWS, 20000, BANDED, 1},
                  {200, 500000, ROUND_LENGTHS, 1},
                  {120, 3000000, BANDED, 1},
                  {1300, MOST_ENTRIES, BANDED, 1}};
-    enum { LARGE_ONES = 7 };
+    enum { LARGE_ONES = 6 };
     const int total = (int)COUNT_OF(cases);
     if (c->index == (c->kind == FK_TINY || c->for_races ? total - LARGE_ONES : total))
         return false;
@@ -88,6 +87,12 @@ static bool small_case(fk_case *c)
 
 static void sized_case(fk_case *c)
 {
+    /* With the most rows and only a few entries, no strip of rows would have enough to be long. */
+    enum { FEWEST_IN_MOST_ROWS = 20000 };
+    if (c->dims[DIM_ROWS] == MOST_ROWS && c->dims[DIM_ENTRIES] < FEWEST_IN_MOST_ROWS) {
+        c->dims[DIM_ENTRIES] = FEWEST_IN_MOST_ROWS;
+        c->values = BANDED;
+    }
     set_size(c, c->dims[DIM_ROWS], c->dims[DIM_ENTRIES], 1);
 }
 

@@ -195,12 +195,20 @@ static bool is_spared(struct trial *trial, const fk_case *c)
     return true;
 }
 
+static bool is_too_large(const struct series *series, const fk_case *c)
+{
+    size_t bytes = c->output_bytes;
+    for (int i = 0; i < FK_INPUTS; i++)
+        bytes += c->input_bytes[i];
+    return series->most_bytes > 0 && bytes > series->most_bytes;
+}
+
 fk_case *series_next(struct series *series)
 {
     const bool may_spare =
         !series->spares_nothing && (series->kind == FK_SMALL || series->kind == FK_LIMIT);
     for (fk_case *c; make_case(series, c = start_case(series));)
-        if (!(may_spare && is_spared(series->trial, c)))
+        if (!is_too_large(series, c) && !(may_spare && is_spared(series->trial, c)))
             return finish_case(series, c);
     return NULL;
 }

@@ -17,6 +17,7 @@ struct series {
     int scale;        /* see fk_case */
     int part;
     bool for_races;
+    size_t most_bytes;          /* if not 0, a case whose buffers take more is left out */
     bool spares_nothing;        /* see sparing.h */
     struct listed_sizes listed; /* that FK_LIMIT cases have in place of the limits, if any */
     int lanes;

@@ -133,7 +133,7 @@ struct fault solve_in_a_crowd(struct trial *trial, const struct entry *entry, in
 }
 
 /* Where work is dealt out on demand, the first threads to get a core may rightly take it all, so
- * there only the size of the team counts. */
+ * such code is not tried. */
 int threads_short_of_team(struct trial *trial, const struct entry *entry)
 {
     const int team = (int)entry->variant->larger_team,
@@ -144,6 +144,8 @@ int threads_short_of_team(struct trial *trial, const struct entry *entry)
         return 0;
     const bool deals_on_demand = may_use(trial, "dynamic guided runtime dispatch task") ||
                                  (may_spin(trial) && !may_use(trial, "sections"));
+    if (deals_on_demand)
+        return 0;
     struct series *series = series_new(trial, entry->variant, FK_TIMED, "larger team");
     series->units = team;
     const fk_case *c = series_next(series);
@@ -154,8 +156,7 @@ int threads_short_of_team(struct trial *trial, const struct entry *entry)
     session_end(&trial->session);
     if (!ran || evidence->load.count == 0)
         return 0;
-    const int working =
-        deals_on_demand ? evidence->load.count : evidence_working_threads(evidence, 8 * team);
+    const int working = evidence_working_threads(evidence, 8 * team);
     /* The first thread may work beside the others, as on the copy before a sort. */
     return working <= fmin(cores + 1, team - 3) ? working : 0;
 }

@@ -160,7 +160,9 @@ static struct fault add_sweep_row(struct rounds *rounds, json_t *rows)
 {
     forget_rounds(rounds->timing);
     double gflops = NAN, gbs = NAN;
-    for (int i = 0; i < (rounds->entry->timing->has_missed ? 1 : SWEEP_ROUNDS); i++) {
+    /* Each round would repeat an untimed step, which takes far longer than the round itself. */
+    const bool once = rounds->entry->timing->has_missed || lesson_prepares(rounds->trial->lesson);
+    for (int i = 0; i < (once ? 1 : SWEEP_ROUNDS); i++) {
         TRY(run_round(rounds));
         gflops = fmax(gflops, rounds->rates[IN_FLOPS][i]);
         gbs = fmax(gbs, rounds->rates[IN_BYTES][i]);

@@ -122,10 +122,10 @@ struct fault measure_scaling(struct trial *trial, const struct entry *entry,
                                 "other, at a lock or for work that only one of them does.",
                                 most_at_once);
     } else if (scaling->speedup < NO_GAIN && most_at_once * (1 - in_libraries) < scaling->needed) {
-        scaling->cause =
-            format("They spend %.0f%% of their time in libraries, as threads do that spin while "
-                   "they wait. Is each task waited for as soon as it is made?",
-                   100 * in_libraries);
+        scaling->cause = format(
+            "They spend %.0f%% of their time in libraries, as threads do that spin while "
+            "they wait. Do they wait at a lock, or is each task waited for as soon as it is made?",
+            100 * in_libraries);
     } else {
         scaling->needed = 0;
     }

@@ -139,6 +139,11 @@ static struct fault solve_small_cases(struct trial *trial, struct entry *entry,
     struct series *series =
         series_new(trial, entry->variant, is_simulated(program) ? FK_TINY : FK_SMALL,
                    program->watcher == WATCH_MEMORY ? "checked" : "small");
+    /* The largest have just been verified under the sanitizers, and the limits are still to come.
+     */
+    if (program == &entry->fast && entry->checked.path && !trial->unchecked && !trial->on_device &&
+        trial->lesson->problem->domain && entry == trial->entries)
+        series->most_bytes = 20 << 20;
     bool has_told = false;
     for (fk_case *c; (c = series_next(series)); ++*count) {
         const double work = case_work(c, case_unit(c));
