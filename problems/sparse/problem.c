@@ -285,9 +285,10 @@ static const char *cause_of(const fk_case *c, int first_wrong)
         return "An empty row's y is never written. It has to be set to 0.";
     if (!has_part && !is_exact(c))
         return NULL;
-    if (!has_part)
-        return row_number_wraps(c, first_wrong) ? row_number_wraps(c, first_wrong)
-                                                : repeats_are_dropped(c, first_wrong);
+    if (!has_part) {
+        const char *wraps = row_number_wraps(c, first_wrong);
+        return wraps ? wraps : repeats_are_dropped(c, first_wrong);
+    }
     const int head = entries_summed(c, first_wrong, false);
     return fk_text("Part of a row is lost, in %d row%s: y[%d] is the sum of only the %s %d of its "
                    "%d entries. Where a row is cut, between threads or after its last whole "

@@ -1,5 +1,6 @@
 #include "judge/cases.h"
 
+#include "child/session.h"
 #include "common/process.h"
 #include "judge/domain.h"
 #include "judge/hooks.h"
@@ -197,10 +198,8 @@ static bool is_spared(struct trial *trial, const fk_case *c)
 
 static bool is_too_large(const struct series *series, const fk_case *c)
 {
-    size_t bytes = c->output_bytes;
-    for (int i = 0; i < FK_INPUTS; i++)
-        bytes += c->input_bytes[i];
-    return series->most_bytes > 0 && bytes > series->most_bytes;
+    const struct task task = task_of(c);
+    return series->most_bytes > 0 && task_bytes(&task) > series->most_bytes;
 }
 
 fk_case *series_next(struct series *series)

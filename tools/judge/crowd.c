@@ -142,6 +142,7 @@ int threads_short_of_team(struct trial *trial, const struct entry *entry)
     if (team <= cores || !crowd_size(trial, entry) ||
         may_use(trial, "omp_get_num_procs sysconf get_nprocs sched_getaffinity"))
         return 0;
+    /* Locks and atomics may deal out work too, but beside `sections` they only join results. */
     const bool deals_on_demand = may_use(trial, "dynamic guided runtime dispatch task") ||
                                  (may_spin(trial) && !may_use(trial, "sections"));
     if (deals_on_demand)
